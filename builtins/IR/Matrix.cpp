@@ -1,0 +1,62 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Spells, parses and verifies tessera.matrix.multiply_add.
+///
+//===----------------------------------------------------------------------===//
+
+#include "IR/Matrix.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+bool MultiplyAdd::hasValidElements() const {
+  if (A == B && B == C)
+    return C != Element::TF32;
+  if (C == Element::F32)
+    return A == B && (A == Element::F16 || A == Element::BF16);
+  return C == Element::I32 && isInteger(A) && isInteger(B) &&
+         bitsOf(A) == bitsOf(B) && bitsOf(A) <= 16;
+}
+
+std::string MultiplyAdd::name() const {
+  return (Prefix + Size.name() + "." + nameOf(A) + "." + nameOf(B) + "." +
+          nameOf(C))
+      .str();
+}
+
+FunctionType *MultiplyAdd::type(LLVMContext &Context) const {
+  auto Matrix = [&](Element E, unsigned Count) -> Type * {
+    return FixedVectorType::get(typeOf(E, Context), Count);
+  };
+  Type *Sum = Matrix(C, Size.M * Size.N);
+  return FunctionType::get(
+      Sum, {Matrix(A, Size.M * Size.K), Matrix(B, Size.K * Size.N), Sum},
+      /*isVarArg=*/false);
+}
+
+Expected<MultiplyAdd> MultiplyAdd::parse(const Function &F) {
+  auto Fields = to_vector(split(F.getName().drop_front(Prefix.size()), '.'));
+  if (Fields.size() != 4)
+    return createStringError("its name must end in a shape and three types");
+  std::optional<Shape> Size = Shape::parse(Fields[0]);
+  auto A = parseElement(Fields[1]), B = parseElement(Fields[2]),
+       C = parseElement(Fields[3]);
+  if (!Size || !A || !B || !C)
+    return createStringError("its name must end in a shape and three types");
+  MultiplyAdd Op{*Size, *A, *B, *C};
+  if (!Op.hasValidElements())
+    return createStringError("its element types cannot be combined");
+  if (Error E = expectType(F, Op.type(F.getContext())))
+    return E;
+  return Op;
+}
+
+} // namespace tessera

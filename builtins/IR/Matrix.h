@@ -1,0 +1,38 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The operation behind __builtin_matrix_multiply_add.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_IR_MATRIX_H
+#define TESSERA_IR_MATRIX_H
+
+#include "IR/Element.h"
+#include "IR/Operation.h"
+
+namespace tessera {
+
+/// `<M*N x C> @tessera.matrix.multiply_add.mMnNkK.A.B.C(<M*K x A>, <K*N x B>,
+/// <M*N x C>)`, with every matrix in column-major order.
+struct MultiplyAdd {
+  static constexpr llvm::StringLiteral Prefix = "tessera.matrix.multiply_add.";
+
+  Shape Size;
+  Element A, B, C;
+
+  /// Whether products of A and B can be summed in C.
+  bool hasValidElements() const;
+
+  std::string name() const;
+  llvm::FunctionType *type(llvm::LLVMContext &Context) const;
+  static llvm::Expected<MultiplyAdd> parse(const llvm::Function &F);
+};
+
+} // namespace tessera
+
+#endif // TESSERA_IR_MATRIX_H

@@ -1,0 +1,1 @@
+target_sources(tessera-builtins PRIVATE Passes.cpp)

@@ -1,0 +1,188 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Walks each piece of code as Sema completes it, and dispatches builtin calls.
+///
+/// Most code arrives as a top-level declaration, as do instantiated functions.
+/// What Sema makes on demand (implicit members, instantiated default arguments
+/// and initialisers) is announced only to a mutation listener.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Consumer.h"
+#include "Call.h"
+#include "Declare.h"
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+class Walker final : public DynamicRecursiveASTVisitor {
+public:
+  Walker(Sema &S, const Features &All) : S(S), All(All) {
+    ShouldVisitImplicitCode = true;
+    for (const auto &F : All)
+      for (const Builtin &B : F->builtins())
+        Builtins[&S.Context.Idents.get(B.Name)] = {F.get(), &B};
+  }
+
+  bool TraverseDecl(Decl *D) override {
+    if (!D || D->isInvalidDecl() || D->isTemplated())
+      return true;
+    auto *Function = dyn_cast<FunctionDecl>(D);
+    if (Function && Function->doesThisDeclarationHaveABody() &&
+        !Walked.insert(Function).second)
+      return true;
+    llvm::SaveAndRestore Enter(Caller, Function ? Function : Caller);
+    return DynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  /// Walks the form that CodeGen uses, and not the written one as well.
+  bool TraverseInitListExpr(InitListExpr *E) override {
+    if (InitListExpr *Semantic = E->getSemanticForm())
+      E = Semantic;
+    VisitStmt(E);
+    for (Stmt *Child : E->children())
+      TraverseStmt(Child);
+    return TraverseStmt(E->getArrayFiller());
+  }
+
+  bool VisitDecl(Decl *D) override {
+    for (const auto &F : All)
+      F->visitDecl(*D);
+    return true;
+  }
+
+  bool VisitStmt(Stmt *Statement) override {
+    for (const auto &F : All)
+      F->visitStmt(*Statement);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *E) override {
+    auto *Callee = dyn_cast<DeclRefExpr>(E->getCallee()->IgnoreParenImpCasts());
+    const Owner *Found = Callee ? ownerOf(*Callee) : nullptr;
+    if (Found && Handled.insert(Callee).second && !E->containsErrors()) {
+      Call C(S, *Found->Which, *E, Caller);
+      Found->Checker->check(C);
+    }
+    return true;
+  }
+
+  /// A callee was handled by its call, so this is some other use.
+  bool VisitDeclRefExpr(DeclRefExpr *E) override {
+    if (ownerOf(*E) && Handled.insert(E).second)
+      S.Diag(E->getBeginLoc(), diag::err_builtin_fn_use) << E->getSourceRange();
+    return true;
+  }
+
+private:
+  struct Owner {
+    Feature *Checker;
+    const Builtin *Which;
+  };
+
+  const Owner *ownerOf(const DeclRefExpr &E) const {
+    const auto *F = dyn_cast<FunctionDecl>(E.getDecl());
+    if (!F || !F->getPrimaryTemplate() ||
+        !F->getPrimaryTemplate()->isImplicit())
+      return nullptr;
+    auto Found = Builtins.find(F->getIdentifier());
+    return Found == Builtins.end() ? nullptr : &Found->second;
+  }
+
+  Sema &S;
+  const Features &All;
+  llvm::DenseMap<const IdentifierInfo *, Owner> Builtins;
+  llvm::DenseSet<const FunctionDecl *> Walked;
+  llvm::DenseSet<const DeclRefExpr *> Handled;
+  FunctionDecl *Caller = nullptr;
+};
+
+class Consumer final : public SemaConsumer, ASTMutationListener {
+public:
+  explicit Consumer(Features All) : All(std::move(All)) {}
+
+  void InitializeSema(Sema &S) override {
+    Walk.emplace(S, All);
+    for (const auto &F : All) {
+      for (const Builtin &B : F->builtins())
+        declareBuiltin(S, B);
+      F->initialize(S);
+    }
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group)
+      walk(D);
+    return true;
+  }
+
+  /// Code from a precompiled header or module was walked when that was built.
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
+  void HandleInlineFunctionDefinition(FunctionDecl *D) override { walk(D); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override {
+    walkInitializer(D, D->getInit());
+  }
+
+  void HandleTagDeclDefinition(TagDecl *D) override {
+    if (Walk && !D->isInvalidDecl() && !D->isTemplated())
+      for (const auto &F : All)
+        F->completeTag(*D);
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    if (Walk)
+      for (const auto &F : All)
+        F->finish();
+  }
+
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+private:
+  void CompletedImplicitDefinition(const FunctionDecl *D) override { walk(D); }
+  void VariableDefinitionInstantiated(const VarDecl *D) override {
+    walkInitializer(D, D->getInit());
+  }
+  void DefaultArgumentInstantiated(const ParmVarDecl *D) override {
+    walkInitializer(D, D->getInit());
+  }
+  void DefaultMemberInitializerInstantiated(const FieldDecl *D) override {
+    walkInitializer(D, D->getInClassInitializer());
+  }
+
+  void walk(const Decl *D) {
+    if (Walk)
+      Walk->TraverseDecl(const_cast<Decl *>(D));
+  }
+
+  /// The visitor does not enter an implicit instantiation of a variable.
+  void walkInitializer(const Decl *D, const Expr *Initializer) {
+    if (Walk && !D->isInvalidDecl() && !D->isTemplated())
+      Walk->TraverseStmt(const_cast<Expr *>(Initializer));
+  }
+
+  Features All;
+  std::optional<Walker> Walk;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createConsumer(Features All) {
+  return std::make_unique<Consumer>(std::move(All));
+}
+
+} // namespace tessera

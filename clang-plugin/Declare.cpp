@@ -1,0 +1,144 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Builds the implicit declarations of builtins and of tessera.* operations.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Declare.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+FunctionDecl *makeFunction(ASTContext &Context, StringRef Name,
+                           StringRef Symbol, QualType Result,
+                           ArrayRef<QualType> Types) {
+  FunctionProtoType::ExtProtoInfo Info;
+  if (Context.getLangOpts().CPlusPlus)
+    Info.ExceptionSpec.Type =
+        Context.getLangOpts().CPlusPlus11 ? EST_BasicNoexcept : EST_DynamicNone;
+  QualType Type = Context.getFunctionType(Result, Types, Info);
+  TypeSourceInfo *Source = Context.getTrivialTypeSourceInfo(Type);
+  auto *F =
+      FunctionDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
+                           &Context.Idents.get(Name), Type, Source, SC_Extern);
+
+  SmallVector<ParmVarDecl *> Parameters;
+  for (auto [Index, T] : llvm::enumerate(Types)) {
+    auto *P = ParmVarDecl::Create(Context, F, {}, {}, nullptr, T,
+                                  Context.getTrivialTypeSourceInfo(T), SC_None,
+                                  nullptr);
+    P->setScopeInfo(0, Index);
+    Source->getTypeLoc().castAs<FunctionProtoTypeLoc>().setParam(Index, P);
+    Parameters.push_back(P);
+  }
+  F->setParams(Parameters);
+  F->setImplicit();
+  F->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
+  F->addAttr(NoThrowAttr::CreateImplicit(Context));
+  if (Context.getLangOpts().CUDA) {
+    F->addAttr(CUDAHostAttr::CreateImplicit(Context));
+    F->addAttr(CUDADeviceAttr::CreateImplicit(Context));
+  }
+  return F;
+}
+
+/// Builds `template <class..., class... Rest> Result name(..., Rest...)`.
+class TemplateBuilder {
+public:
+  explicit TemplateBuilder(Sema &S) : S(S), Context(S.Context) {}
+
+  QualType addTypeParameter(bool IsPack = false) {
+    unsigned Index = Parameters.size();
+    auto *P = TemplateTypeParmDecl::Create(
+        Context, Context.getTranslationUnitDecl(), {}, {}, 0, Index, nullptr,
+        /*Typename=*/true, IsPack);
+    Parameters.push_back(P);
+    return Context.getTemplateTypeParmType(0, Index, IsPack, P);
+  }
+
+  QualType addArgument() { return Arguments.emplace_back(addTypeParameter()); }
+
+  FunctionDecl *declare(StringRef Name, QualType Result) {
+    Arguments.push_back(Context.getPackExpansionType(
+        addTypeParameter(/*IsPack=*/true), std::nullopt));
+    // Should a call ever escape its check, the lowering rejects this name.
+    FunctionDecl *F = makeFunction(Context, Name, "tessera.unchecked_call",
+                                   Result, Arguments);
+    TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
+    auto *List =
+        TemplateParameterList::Create(Context, {}, {}, Parameters, {}, nullptr);
+    auto *Template = FunctionTemplateDecl::Create(Context, Unit, {},
+                                                  F->getDeclName(), List, F);
+    F->setDescribedFunctionTemplate(Template);
+    Template->setImplicit();
+    Unit->addDecl(Template);
+    S.IdResolver.tryAddTopLevelDecl(Template, F->getDeclName());
+    return F;
+  }
+
+private:
+  Sema &S;
+  ASTContext &Context;
+  SmallVector<NamedDecl *> Parameters;
+  SmallVector<QualType> Arguments;
+};
+
+/// A call too short to have a result type would get "no matching function".
+/// This overload hands it to Clang's check of a stock builtin of \p Count
+/// arguments, which counts first, and so says "too few arguments".
+void declareShortCall(Sema &S, StringRef Name, unsigned Count) {
+  constexpr unsigned Stock[] = {clang::Builtin::BI__builtin_elementwise_abs,
+                                clang::Builtin::BI__builtin_elementwise_max,
+                                clang::Builtin::BI__builtin_elementwise_fma};
+  if (Count <= std::size(Stock))
+    TemplateBuilder(S)
+        .declare(Name, S.Context.VoidTy)
+        ->addAttr(BuiltinAttr::CreateImplicit(S.Context, Stock[Count - 1]));
+}
+
+} // namespace
+
+void announceBuiltin(Preprocessor &PP, const Builtin &B) {
+  // Any ID does that needs no target feature: lookup finds our template first.
+  PP.getIdentifierInfo(B.Name)->setBuiltinID(
+      clang::Builtin::BI__builtin_matrix_transpose);
+}
+
+void declareBuiltin(Sema &S, const Builtin &B) {
+  announceBuiltin(S.PP, B);
+  IdentifierInfo *Name = S.PP.getIdentifierInfo(B.Name);
+  // A precompiled header brings its own declaration.
+  if (S.IdResolver.begin(Name) != S.IdResolver.end())
+    return;
+
+  TemplateBuilder Template(S);
+  QualType Result = S.Context.VoidTy;
+  if (B.Result == Builtin::Explicit)
+    Result = Template.addTypeParameter();
+  if (B.Result == Builtin::LikeArgument) {
+    for (unsigned I = 0; I <= B.ResultArgument; ++I)
+      Result = Template.addArgument();
+    declareShortCall(S, B.Name, B.ResultArgument + 1);
+  }
+  Template.declare(B.Name, Result);
+}
+
+FunctionDecl *declareOperation(ASTContext &Context, StringRef Name,
+                               QualType Result, ArrayRef<QualType> Operands) {
+  return makeFunction(Context, Name, Name, Result, Operands);
+}
+
+} // namespace tessera

@@ -1,0 +1,40 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Makes the declarations behind the builtins.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_PLUGIN_DECLARE_H
+#define TESSERA_PLUGIN_DECLARE_H
+
+#include "Feature.h"
+#include "clang/AST/Type.h"
+
+namespace clang {
+class FunctionDecl;
+class Preprocessor;
+} // namespace clang
+
+namespace tessera {
+
+/// Makes `__has_builtin` true for \p B.
+void announceBuiltin(clang::Preprocessor &PP, const Builtin &B);
+
+/// Declares \p B as an implicit function template. Overload resolution then
+/// gives a call its type, in C as in C++.
+void declareBuiltin(clang::Sema &S, const Builtin &B);
+
+/// A function that no lookup finds, and that CodeGen calls by \p Name.
+clang::FunctionDecl *declareOperation(clang::ASTContext &Context,
+                                      llvm::StringRef Name,
+                                      clang::QualType Result,
+                                      llvm::ArrayRef<clang::QualType> Operands);
+
+} // namespace tessera
+
+#endif // TESSERA_PLUGIN_DECLARE_H

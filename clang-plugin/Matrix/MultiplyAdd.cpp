@@ -1,0 +1,87 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Checks calls of __builtin_matrix_multiply_add.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Call.h"
+#include "IR/Matrix.h"
+#include "Types.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+constexpr Builtin Builtins[] = {
+    {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2}};
+
+struct Operand {
+  unsigned Rows, Columns;
+  QualType ElementType;
+  Element Kind;
+};
+
+std::optional<Operand> checkOperand(const Call &C, unsigned I) {
+  const auto *Matrix = C.type(I)->getAs<ConstantMatrixType>();
+  if (!Matrix) {
+    C.errorAt(I, "%ordinal0 argument must be a matrix (was %1)")
+        << I + 1 << C.type(I);
+    return std::nullopt;
+  }
+  QualType T = Matrix->getElementType();
+  if (std::optional<Element> Kind = elementOf(T, C.context()))
+    return Operand{Matrix->getNumRows(), Matrix->getNumColumns(), T, *Kind};
+  C.errorAt(I, "matrices of %0 cannot be multiplied; cast to a matrix of a "
+               "standard integer or floating-point type")
+      << T;
+  return std::nullopt;
+}
+
+class MatrixFeature final : public Feature {
+  llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
+
+  void configure(CompilerInstance &Compiler, const Options &) override {
+    Compiler.getLangOpts().MatrixTypes = true;
+  }
+
+  void check(Call &Site) override {
+    if (!Site.expectArgs(3))
+      return;
+    auto A = checkOperand(Site, 0), B = checkOperand(Site, 1),
+         C = checkOperand(Site, 2);
+    if (!A || !B || !C)
+      return;
+    MultiplyAdd Op{
+        {A->Rows, B->Columns, A->Columns}, A->Kind, B->Kind, C->Kind};
+    if (A->Columns != B->Rows)
+      Site.errorAt(1, "2nd argument must have as many rows as the 1st has "
+                      "columns (%0 vs %1)")
+          << B->Rows << A->Columns;
+    else if (C->Rows != A->Rows || C->Columns != B->Columns)
+      Site.errorAt(
+          2, "3rd argument must have the product's shape, %0x%1 (was %2x%3)")
+          << A->Rows << B->Columns << C->Rows << C->Columns;
+    else if (!Op.hasValidElements())
+      Site.error("products of %0 and %1 cannot be summed in %2; use one "
+                 "element type, '__bf16' or '_Float16' into 'float', or 8- or "
+                 "16-bit integers into 32-bit ones")
+          << A->ElementType << B->ElementType << C->ElementType;
+    else
+      Site.emit(Op.name(), {Site.arg(0), Site.arg(1), Site.arg(2)}, Call::None);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Feature> createMatrixFeature() {
+  return std::make_unique<MatrixFeature>();
+}
+
+} // namespace tessera

@@ -1,0 +1,65 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Maps Clang's arithmetic types to element types.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Types.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace tessera {
+
+static std::optional<Element> floatElement(const llvm::fltSemantics &Format) {
+  using llvm::APFloat;
+  switch (APFloat::SemanticsToEnum(Format)) {
+  case APFloat::S_IEEEhalf:
+    return Element::F16;
+  case APFloat::S_BFloat:
+    return Element::BF16;
+  case APFloat::S_IEEEsingle:
+    return Element::F32;
+  case APFloat::S_IEEEdouble:
+    return Element::F64;
+  case APFloat::S_x87DoubleExtended:
+    return Element::F80;
+  case APFloat::S_IEEEquad:
+    return Element::F128;
+  default:
+    return std::nullopt;
+  }
+}
+
+static std::optional<Element> integerElement(unsigned Bits, bool IsSigned) {
+  switch (Bits) {
+  case 8:
+    return IsSigned ? Element::S8 : Element::U8;
+  case 16:
+    return IsSigned ? Element::S16 : Element::U16;
+  case 32:
+    return Element::I32;
+  case 64:
+    return Element::I64;
+  case 128:
+    return Element::I128;
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Element> elementOf(QualType T, const ASTContext &Context) {
+  // __fp16 only stores: Clang passes it as half or as i16, by target.
+  if (T->isRealFloatingType() && !T->isHalfType())
+    return floatElement(Context.getFloatTypeSemantics(T));
+  if (T->isIntegerType() && !T->isEnumeralType())
+    return integerElement(Context.getIntWidth(T), T->isSignedIntegerType());
+  return std::nullopt;
+}
+
+} // namespace tessera

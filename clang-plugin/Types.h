@@ -1,0 +1,26 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Clang's types as the element types of tessera.* operations.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_PLUGIN_TYPES_H
+#define TESSERA_PLUGIN_TYPES_H
+
+#include "IR/Element.h"
+#include "clang/AST/Type.h"
+
+namespace tessera {
+
+/// The element type that \p T is, if it is one. Never tf32, which is no C type.
+std::optional<Element> elementOf(clang::QualType T,
+                                 const clang::ASTContext &Context);
+
+} // namespace tessera
+
+#endif // TESSERA_PLUGIN_TYPES_H

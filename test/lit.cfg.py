@@ -1,0 +1,59 @@
+# flake8: noqa: F821 (lit defines `config`)
+"""Substitutions and features of the lit suites.
+
+LLVM 22's tools (clang, opt, llc, FileCheck, not, split-file) and tessera-sim are on PATH.
+"""
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+source, build = Path(config.source_dir), Path(config.build_dir)
+config.name = "Tessera"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".cu", ".hip", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+
+cuda = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+path = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"], str(cuda / "bin")])
+config.environment["PATH"] = path
+
+layouts = source.parent / "shared" / "layouts"
+# Debian's LLVM has no assertions, so every compile runs the IR verifier.
+plugin = f"-fplugin={build}/lib/libtessera.so -fverify-intermediate-code"
+config.substitutions += [
+    # One side of a CUDA or HIP compile with no SDK; add --offload-arch.
+    ("%cuda_device", f"clang++ {plugin} -x cuda --cuda-device-only -nocudainc -nocudalib"
+                     " --cuda-feature=+ptx87 -Wno-unknown-cuda-version"),
+    ("%hip_device", f"clang++ {plugin} -x hip --offload-device-only -nogpuinc -nogpulib"
+                    " --no-gpu-bundle-output"),
+    ("%cuda_sdk", f"--cuda-path={cuda} -Wno-unknown-cuda-version"),
+    ("%cuda_root", str(cuda)),
+    ("%clangxx", f"clang++ {plugin}"),
+    ("%clang", f"clang {plugin}"),
+    ("%opt", f"opt -load-pass-plugin={build}/lib/libtessera-lower.so"),
+    ("%run_aarch64", "qemu-aarch64 -cpu max -L /usr/aarch64-linux-gnu"),
+    ("%python", "/usr/bin/python3"),
+    ("%layouts", str(layouts)),
+    ("%build", str(build)),
+    ("%root", str(source)),
+]
+
+# "cpu-avx2" and so on: what this machine can run.
+for line in Path("/proc/cpuinfo").read_text().splitlines():
+    if line.startswith(("flags", "Features")):
+        config.available_features.update("cpu-" + flag for flag in line.split(":")[1].split())
+config.available_features.add("host-" + os.uname().machine)
+for feature, present in {
+    "aarch64": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"),
+    "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
+    "ptxas": shutil.which("ptxas", path=path),
+    "cuobjdump": shutil.which("cuobjdump", path=path),
+    "layouts": layouts.is_dir(),
+}.items():
+    if present:
+        config.available_features.add(feature)
