@@ -5,14 +5,91 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The passes of the BF16 lowering.
+/// Runs the steps of the bf16 lowering.
+///
+/// 1. At the start, names are respelled, and operations are guarded from folds
+/// that
+///    would change their results. They stay whole, for constant folding and for
+///    the other lowerings.
+/// 2. After inlining, operations become integer and `float` code, which the
+///    vectorisers understand.
+/// 3. At the end, the same is done to whatever has appeared since, and what is
+/// left
+///    is made safe from the back end.
 ///
 //===----------------------------------------------------------------------===//
 
+#include "IR/Options.h"
+#include "Lower/BF16/Steps.h"
 #include "Lower/Pipeline.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
 
 namespace tessera {
+namespace {
 
-void addBF16Passes(llvm::ModulePassManager &, Stage, llvm::OptimizationLevel) {}
+class LowerBF16 : public PassInfoMixin<LowerBF16> {
+public:
+  LowerBF16(Stage When, OptimizationLevel Level) : When(When), Level(Level) {}
+
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    bool Changed = false;
+    if (When == Stage::Start)
+      Changed |= respellSymbols(M);
+    if (When == Stage::Finish)
+      Changed |= passAsIntegers(M);
+
+    bool UsesBF16 = false;
+    for (Function &F : M) {
+      if (any_of(instructions(F), touchesBF16)) {
+        UsesBF16 = true;
+        Changed |= lower(F);
+      }
+    }
+
+    if (When == Stage::Start && UsesBF16 && Level != OptimizationLevel::O0)
+      Changed |= guardAgainstHalf(M);
+    if (When == Stage::Finish)
+      Changed |=
+          defineRuntime(M, Level == OptimizationLevel::O0 || isForLTO(M));
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+private:
+  bool lower(Function &F) const {
+    bool Changed = false;
+    const bool IsPortable = Options::of(F).BF16 == BF16Mode::Portable;
+    if (IsPortable && When != Stage::Start) {
+      Changed |= dropConstraints(F);
+      Changed |= expandAtomics(F);
+    }
+    if (IsPortable)
+      Changed |= forbidContraction(F);
+    if (When != Stage::Start)
+      Changed |= expandOperations(F, When == Stage::Finish);
+    if (IsPortable && When == Stage::Finish)
+      Changed |= moveAsIntegers(F);
+    return Changed;
+  }
+
+  /// Clang sets this flag for both kinds of LTO.
+  static bool isForLTO(const Module &M) {
+    return M.getModuleFlag("EnableSplitLTOUnit");
+  }
+
+  Stage When;
+  OptimizationLevel Level;
+};
+
+} // namespace
+
+void addBF16Passes(ModulePassManager &Passes, Stage When,
+                   OptimizationLevel Level) {
+  Passes.addPass(LowerBF16(When, Level));
+}
 
 } // namespace tessera

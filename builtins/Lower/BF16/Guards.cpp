@@ -1,0 +1,78 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Protects the meaning of bf16 operations from the optimiser.
+///
+//===----------------------------------------------------------------------===//
+
+#include "IR/Options.h"
+#include "Lower/BF16/Rounding.h"
+#include "Lower/BF16/Steps.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+/// Constant expressions never contract, hosts contract within a statement and
+/// devices across statements: they agree only if none does.
+bool forbidContraction(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<FPMathOperator>(I) || !touchesBF16(I) || mayApproximate(I))
+      continue;
+    Changed |= I.hasAllowContract();
+    I.setHasAllowContract(false);
+
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call || Call->getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    IRBuilder<> B(&I);
+    Value *Product = B.CreateFMulFMF(I.getOperand(0), I.getOperand(1), &I);
+    I.replaceAllUsesWith(B.CreateFAddFMF(Product, I.getOperand(2), &I));
+    I.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
+/// InstCombine narrows `(half)((float)a + (float)b)` to an addition of halves
+/// whenever `half` has the precision of `a` and `b`; it forgets their range. It
+/// cannot see through a widening that is already a shift. That costs other
+/// folds, so it is done only if some value of that length becomes `half`.
+bool guardAgainstHalf(Module &M) {
+  SmallPtrSet<Type *, 4> AtRisk;
+  SmallVector<Instruction *> Widenings;
+  for (Function &F : M) {
+    for (Instruction &I : instructions(F)) {
+      if (isa<FPTruncInst>(I) && I.getType()->getScalarType()->isHalfTy() &&
+          !isa<FPExtInst>(I.getOperand(0)))
+        AtRisk.insert(
+            I.getType()->getWithNewType(Type::getBFloatTy(M.getContext())));
+      else if (isa<FPExtInst>(I) && isBF16(I.getOperand(0)->getType()) &&
+               Options::of(F).BF16 == BF16Mode::Portable)
+        Widenings.push_back(&I);
+    }
+  }
+
+  erase_if(Widenings, [&](Instruction *I) {
+    return !AtRisk.contains(I->getOperand(0)->getType());
+  });
+  for (Instruction *I : Widenings) {
+    IRBuilder<> B(I);
+    Rounder Round(B, BF16Ops::None,
+                  BF16Target::of(*I->getFunction()).FloatFlushes);
+    I->replaceAllUsesWith(
+        Round.widen(I->getOperand(0), I->getType()->getScalarType()));
+    I->eraseFromParent();
+  }
+  return !Widenings.empty();
+}
+
+} // namespace tessera

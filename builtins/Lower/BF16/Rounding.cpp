@@ -1,0 +1,203 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The arithmetic of bf16 conversions.
+///
+/// Where a value must be shortened before its last rounding, it is rounded to
+/// odd: truncated, with the lowest bit set if anything was lost. With two or
+/// more bits to spare, that bit tells a true tie from a near one, so the last
+/// rounding gives what rounding the exact value would.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/BF16/Rounding.h"
+
+using namespace llvm;
+
+namespace tessera {
+namespace {
+
+constexpr unsigned FractionBits = 7, Bias = 127;
+constexpr unsigned SignBit = 0x8000, Infinity = 0x7f80, QuietBit = 0x40;
+
+Constant *like(Value *Integer, uint64_t N) {
+  return ConstantInt::get(Integer->getType(), N);
+}
+
+Type *shaped(Value *Shape, Type *Element) {
+  return Shape->getType()->getWithNewType(Element);
+}
+
+} // namespace
+
+Value *Rounder::bitsOf(Value *X) {
+  unsigned Width = X->getType()->getScalarSizeInBits();
+  return B.CreateBitCast(X, shaped(X, B.getIntNTy(Width)));
+}
+
+Value *Rounder::fromBits(Value *Bits) {
+  return B.CreateBitCast(resize(Bits, 16), shaped(Bits, B.getBFloatTy()));
+}
+
+Value *Rounder::resize(Value *Integer, unsigned Width) {
+  return B.CreateZExtOrTrunc(Integer, shaped(Integer, B.getIntNTy(Width)));
+}
+
+Value *Rounder::widen(Value *X, Type *To) {
+  if (FloatFlushes && !To->isFloatTy())
+    return B.CreateFPExt(widenBypassingFloat(X), shaped(X, To));
+  Value *Float = B.CreateBitCast(B.CreateShl(resize(bitsOf(X), 32), 16),
+                                 shaped(X, B.getFloatTy()));
+  return B.CreateFPExt(Float, shaped(X, To));
+}
+
+/// Copies the fields into a `double`, and corrects the bias by a product, which
+/// also normalises a subnormal.
+Value *Rounder::widenBypassingFloat(Value *X) {
+  Value *Bits = resize(bitsOf(X), 32);
+  Value *Magnitude = B.CreateAnd(Bits, SignBit - 1);
+  Value *High = B.CreateShl(Magnitude, 20 - FractionBits);
+  High = B.CreateSelect(B.CreateICmpUGE(Magnitude, like(Bits, Infinity)),
+                        B.CreateOr(High, 0x7ff00000), High);
+  High = B.CreateOr(High, B.CreateShl(B.CreateAnd(Bits, SignBit), 16));
+  Type *Double = shaped(X, B.getDoubleTy());
+  return B.CreateFMul(
+      B.CreateBitCast(B.CreateShl(resize(High, 64), 32), Double),
+      ConstantFP::get(Double, 0x1p896));
+}
+
+Value *Rounder::narrow(Value *X) {
+  Type *From = X->getType()->getScalarType();
+  if ((From->isFloatTy() && any(Hardware & BF16Ops::FromFloat)) ||
+      (From->isDoubleTy() && any(Hardware & BF16Ops::FromDouble)))
+    return B.CreateFPTruncFMF(X, shaped(X, B.getBFloatTy()), Flags);
+  return fromBits(From->isFloatTy() ? narrowFloat(X) : narrowWide(X));
+}
+
+/// bf16 is the upper half of `float`, so a carry out of the lower half rounds
+/// normals and subnormals alike, and overflows to infinity.
+Value *Rounder::narrowFloat(Value *X) {
+  Value *Bits = bitsOf(X);
+  Value *IsOdd = B.CreateAnd(B.CreateLShr(Bits, 16), 1);
+  Value *Rounded = B.CreateAdd(B.CreateAdd(Bits, like(Bits, 0x7fff)), IsOdd);
+  if (!Flags.noNaNs())
+    Rounded = B.CreateSelect(B.CreateFCmpUNO(X, X),
+                             B.CreateOr(Bits, QuietBit << 16), Rounded);
+  return B.CreateLShr(Rounded, 16);
+}
+
+/// The sign, exponent and leading fraction bits of \p X, rounded to odd in 32.
+Value *Rounder::leadingWord(Value *X) {
+  Value *Bits = bitsOf(X);
+  unsigned Width = Bits->getType()->getScalarSizeInBits();
+  if (X->getType()->getScalarType()->isX86_FP80Ty()) {
+    // Drop the explicit integer bit.
+    Value *Fraction = resize(B.CreateShl(resize(Bits, 64), 1), Width);
+    Bits = B.CreateOr(B.CreateAnd(Bits, APInt::getHighBitsSet(Width, 16)),
+                      Fraction);
+  }
+  Value *IsInexact = B.CreateIsNotNull(resize(Bits, Width - 32));
+  return B.CreateOr(resize(B.CreateLShr(Bits, Width - 32), 32),
+                    resize(IsInexact, 32));
+}
+
+Value *Rounder::narrowWide(Value *X) {
+  const unsigned WideBias = APFloat::semanticsMaxExponent(
+      X->getType()->getScalarType()->getFltSemantics());
+  const unsigned Kept = 31 - Log2_32(2 * (WideBias + 1)); // Fraction bits.
+  const unsigned MinExponent = WideBias - Bias + 1, Overflow = WideBias + 128;
+
+  Value *Word = leadingWord(X);
+  auto N = [&](uint64_t V) { return like(Word, V); };
+  auto Min = [&](Value *V, unsigned Limit) {
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, V, N(Limit));
+  };
+  Value *Magnitude = B.CreateAnd(Word, 0x7fffffff);
+  Value *Clamped = Min(Magnitude, Overflow << Kept);
+  Value *Exponent = B.CreateLShr(Clamped, Kept);
+  Value *Significand =
+      B.CreateOr(B.CreateAnd(Clamped, (1 << Kept) - 1), 1 << Kept);
+
+  // A subnormal result keeps fewer bits.
+  Value *Normal =
+      B.CreateBinaryIntrinsic(Intrinsic::umax, Exponent, N(MinExponent));
+  Value *Shift = Min(
+      B.CreateAdd(B.CreateSub(Normal, Exponent), N(Kept - FractionBits)), 31);
+  Value *IsOdd = B.CreateAnd(B.CreateLShr(Significand, Shift), 1);
+  Value *UnderHalf = B.CreateLShr(N(0x7fffffff), B.CreateSub(N(32), Shift));
+  Value *Rounded = B.CreateLShr(
+      B.CreateAdd(B.CreateAdd(Significand, UnderHalf), IsOdd), Shift);
+
+  // The leading bit of the significand carries into the exponent field.
+  Value *Result = B.CreateAdd(
+      B.CreateShl(B.CreateSub(Normal, N(MinExponent)), FractionBits), Rounded);
+  Value *IsNaN = B.CreateICmpUGT(Magnitude, N((2 * WideBias + 1) << Kept));
+  Result = B.CreateSelect(IsNaN, N(Infinity | QuietBit), Result);
+  return B.CreateOr(Result, B.CreateAnd(B.CreateLShr(Word, 16), SignBit));
+}
+
+/// Rounds the integer \p X to odd, so that `float` holds it exactly. Two's
+/// complement needs no special case: rounding to odd is symmetric.
+Value *Rounder::keepFloatPrecision(Value *X, bool IsSigned) {
+  constexpr unsigned Precision = 24;
+  const unsigned Width = X->getType()->getScalarSizeInBits();
+  if (Width <= Precision)
+    return X;
+
+  Value *Magnitude = IsSigned ? B.CreateXor(X, B.CreateAShr(X, Width - 1)) : X;
+  Value *Excess = B.CreateLShr(Magnitude, Precision);
+  Value *Lost;
+  if (Width <= 32) {
+    // Any such number keeps 17 bits or more, and SSE has no vector ctlz.
+    Lost = B.CreateSelect(B.CreateIsNull(Excess), like(X, 0), like(X, 0xff));
+  } else {
+    Value *Zeros = B.CreateBinaryIntrinsic(
+        Intrinsic::ctlz, B.CreateOr(Magnitude, 1), B.getTrue());
+    Value *Ones = Constant::getAllOnesValue(X->getType());
+    Lost = B.CreateLShr(B.CreateLShr(Ones, Precision), Zeros);
+  }
+  Value *Sticky = B.CreateAdd(B.CreateAnd(X, Lost), Lost);
+  return B.CreateAnd(B.CreateOr(X, Sticky), B.CreateNot(Lost));
+}
+
+Value *Rounder::fromInteger(Value *X, bool IsSigned) {
+  const unsigned Width = X->getType()->getScalarSizeInBits();
+  if (Width > 128) {
+    // The back end's conversion of a _BitInt wraps its exponent on overflow.
+    APInt Limit = APInt::getLowBitsSet(Width, 128);
+    X = B.CreateBinaryIntrinsic(IsSigned ? Intrinsic::smin : Intrinsic::umin, X,
+                                ConstantInt::get(X->getType(), Limit));
+    if (IsSigned)
+      X = B.CreateBinaryIntrinsic(Intrinsic::smax, X,
+                                  ConstantInt::get(X->getType(), -Limit));
+  }
+  return narrow(
+      B.CreateCast(IsSigned ? Instruction::SIToFP : Instruction::UIToFP,
+                   keepFloatPrecision(X, IsSigned), shaped(X, B.getFloatTy())));
+}
+
+/// The product is exact in `double`. The sum is not, but Knuth's two-sum gives
+/// its error, which is enough to round it to odd.
+Value *Rounder::fusedMultiplyAdd(Value *X, Value *Y, Value *Z) {
+  X = widen(X, B.getDoubleTy());
+  Y = widen(Y, B.getDoubleTy());
+  Z = widen(Z, B.getDoubleTy());
+  Value *Product = B.CreateFMul(X, Y);
+  Value *Sum = B.CreateFAdd(Product, Z);
+  Value *SeenZ = B.CreateFSub(Sum, Product);
+  Value *ProductError = B.CreateFSub(Product, B.CreateFSub(Sum, SeenZ));
+  Value *Error = B.CreateFAdd(ProductError, B.CreateFSub(Z, SeenZ));
+
+  Value *Bits = bitsOf(Sum);
+  Value *IsTooLarge = B.CreateLShr(B.CreateXor(Bits, bitsOf(Error)), 63);
+  Value *Odd = B.CreateOr(B.CreateSub(Bits, IsTooLarge), 1);
+  Value *IsInexact = B.CreateFCmpONE(Error, ConstantFP::getZero(X->getType()));
+  return narrow(
+      B.CreateBitCast(B.CreateSelect(IsInexact, Odd, Bits), X->getType()));
+}
+
+} // namespace tessera

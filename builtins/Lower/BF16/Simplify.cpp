@@ -1,0 +1,94 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Reduces atomic and constrained bf16 arithmetic to the plain operations,
+/// which are all that the expansion has to know.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/BF16/Steps.h"
+#include "Target/BF16.h"
+#include "llvm/CodeGen/AtomicExpandUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace tessera {
+namespace {
+
+void compareAndExchange(IRBuilderBase &B, Value *Address, Value *Old,
+                        Value *New, Align Alignment, AtomicOrdering Ordering,
+                        SyncScope::ID Scope, Value *&Succeeded, Value *&Loaded,
+                        Instruction *Original) {
+  Type *Bits = B.getIntNTy(Old->getType()->getPrimitiveSizeInBits());
+  Value *OldBits = B.CreateBitCast(Old, Bits);
+  AtomicCmpXchgInst *Exchange = B.CreateAtomicCmpXchg(
+      Address, OldBits, B.CreateBitCast(New, Bits), Alignment, Ordering,
+      AtomicCmpXchgInst::getStrongestFailureOrdering(Ordering), Scope);
+  Exchange->copyMetadata(*Original);
+  Succeeded = B.CreateExtractValue(Exchange, 1);
+  Loaded = B.CreateBitCast(B.CreateExtractValue(Exchange, 0), Old->getType());
+}
+
+Value *createInstruction(IRBuilderBase &B, unsigned Opcode,
+                         ConstrainedFPIntrinsic &Call, ArrayRef<Value *> Args) {
+  if (auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&Call))
+    return B.CreateFCmp(Compare->getPredicate(), Args[0], Args[1]);
+  if (Instruction::isCast(Opcode))
+    return B.CreateCast(Instruction::CastOps(Opcode), Args[0], Call.getType());
+  return B.CreateNAryOp(Opcode, Args);
+}
+
+Value *createUnconstrained(ConstrainedFPIntrinsic &Call) {
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Args(Call.arg_begin(),
+                            Call.arg_begin() + Call.getNonMetadataArgCount());
+  switch (Call.getIntrinsicID()) {
+#define INSTRUCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                        \
+  case Intrinsic::INTRINSIC:                                                   \
+    return createInstruction(B, Instruction::NAME, Call, Args);
+#define FUNCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                           \
+  case Intrinsic::INTRINSIC:                                                   \
+    return B.CreateIntrinsic(Call.getType(), Intrinsic::NAME, Args);
+#include "llvm/IR/ConstrainedOps.def"
+  default:
+    llvm_unreachable("not a constrained intrinsic");
+  }
+}
+
+} // namespace
+
+bool expandAtomics(Function &F) {
+  BF16Target Target = BF16Target::of(F);
+  if (Target.Moves == BF16Moves::Exact && !Target.FloatFlushes)
+    return false;
+  SmallVector<AtomicRMWInst *> Atomics;
+  for (Instruction &I : instructions(F))
+    if (auto *Atomic = dyn_cast<AtomicRMWInst>(&I); Atomic && touchesBF16(I))
+      Atomics.push_back(Atomic);
+  for (AtomicRMWInst *Atomic : Atomics)
+    expandAtomicRMWToCmpXchg(Atomic, compareAndExchange);
+  return !Atomics.empty();
+}
+
+/// Portable bf16 has one rounding mode and no exception flags of its own, so
+/// there is nothing to constrain.
+bool dropConstraints(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&I);
+    if (!Call || !touchesBF16(I))
+      continue;
+    I.replaceAllUsesWith(createUnconstrained(*Call));
+    I.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
+} // namespace tessera
