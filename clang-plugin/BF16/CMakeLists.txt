@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE BF16Feature.cpp)
+target_sources(tessera PRIVATE BF16Feature.cpp Warnings.cpp)
