@@ -1,0 +1,59 @@
+//===- Matrix.h -------------------------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What every matrix instruction does: gather three matrices from a wave's
+// registers, multiply and add, and scatter the result.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_SIM_INSTRUCTIONS_MATRIX_H
+#define TESSERA_SIM_INSTRUCTIONS_MATRIX_H
+
+#include "Instructions/Number.h"
+#include "Machine/Lane.h"
+
+namespace tessera::sim {
+
+struct Coordinate {
+  unsigned Row, Column;
+};
+
+/// One matrix, spread over the registers of a wave.
+struct Fragment {
+  Format Type;
+  unsigned Rows, Columns;
+  /// The operand at which each lane's elements begin.
+  unsigned Operand;
+  /// How many elements each lane holds.
+  unsigned Elements;
+  /// Which element of the matrix each is. Copies of one must be equal.
+  std::function<Coordinate(unsigned Lane, unsigned Element)> Locate;
+  /// Element E lies in slot E * SlotStride + FirstSlot of the registers.
+  unsigned SlotStride = 1, FirstSlot = 0;
+
+  unsigned slot(unsigned E) const { return E * SlotStride + FirstSlot; }
+
+  /// The matrix in row-major order. \p Name is for reports.
+  llvm::SmallVector<double, 256> gather(llvm::ArrayRef<Lane> Wave,
+                                        char Name) const;
+};
+
+/// D = A * B + C. Products are exact; they are summed in double, in the order
+/// of K, and the sum is rounded once.
+struct MatrixProduct {
+  Fragment A, B, C, D;
+  /// Whether the result is clamped to the finite values of D's type.
+  bool Saturates = false;
+
+  void run(llvm::MutableArrayRef<Lane> Wave) const;
+  Operation operation() const {
+    return {Scope::WholeWave, [*this](Lane &L) { run(L.Wave); }};
+  }
+};
+
+} // namespace tessera::sim
+
+#endif // TESSERA_SIM_INSTRUCTIONS_MATRIX_H

@@ -1,0 +1,36 @@
+//===- Number.h -------------------------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The formats of the numbers in registers and memory.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_SIM_INSTRUCTIONS_NUMBER_H
+#define TESSERA_SIM_INSTRUCTIONS_NUMBER_H
+
+#include "llvm/ADT/FloatingPointMode.h"
+
+namespace tessera::sim {
+
+/// TF32 is a float whose low 13 bits are ignored.
+enum class Format { F16, BF16, TF32, F32, F64, S8, U8, S32 };
+
+unsigned sizeOf(Format F);
+
+/// Element \p Index of an array in format \p F. Every value is exact.
+double decode(Format F, const void *Array, unsigned Index = 0);
+
+/// Rounds \p Value once, into element \p Index. Integers wrap.
+void encode(Format F, double Value, void *Array, unsigned Index = 0,
+            llvm::RoundingMode Mode = llvm::RoundingMode::NearestTiesToEven);
+
+/// A * B + C, rounded to odd, so that encode() rounds as if from the exact sum.
+/// The product must be exact in a double.
+double fusedMultiplyAdd(double A, double B, double C);
+
+} // namespace tessera::sim
+
+#endif // TESSERA_SIM_INSTRUCTIONS_NUMBER_H

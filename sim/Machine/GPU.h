@@ -1,0 +1,42 @@
+//===- GPU.h ----------------------------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The properties of the simulated GPU.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_SIM_MACHINE_GPU_H
+#define TESSERA_SIM_MACHINE_GPU_H
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+
+namespace tessera::sim {
+
+struct GPU {
+  /// Recognises names such as "sm_90a", "gfx1100" and "gfx90a:xnack-".
+  static std::optional<GPU> parse(llvm::StringRef Arch);
+
+  std::string Name;
+  bool IsAMD = false;
+  /// Decimal for NVIDIA (sm_80 is 80), hexadecimal for AMD (gfx90a is 0x90a).
+  unsigned Version = 0;
+  unsigned WaveSize = 32;
+
+  /// The compute capability's first number, or AMD's graphics IP generation.
+  unsigned major() const { return IsAMD ? Version >> 8 : Version / 10; }
+  unsigned minor() const { return IsAMD ? Version >> 4 & 15 : Version % 10; }
+
+  /// The bytes of shared memory that a block gets without asking for more.
+  unsigned defaultSharedBytes() const;
+  /// The most that it can ask for.
+  unsigned maxSharedBytes() const;
+};
+
+} // namespace tessera::sim
+
+#endif // TESSERA_SIM_MACHINE_GPU_H

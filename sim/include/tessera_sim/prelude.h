@@ -1,0 +1,62 @@
+//===- prelude.h ------------------------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What a CUDA or HIP compiler provides before a program's first line.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_SIM_INCLUDE_PRELUDE_H
+#define TESSERA_SIM_INCLUDE_PRELUDE_H
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(n) __attribute__((aligned(n)))
+
+#ifdef __HIP__
+#define __managed__ __attribute__((managed))
+#define __grid_constant__
+#define TESSERA_SIM_FIRST(first, ...) first
+#define __launch_bounds__(...)                                                 \
+  __attribute__((                                                              \
+      amdgpu_flat_work_group_size(1, TESSERA_SIM_FIRST(__VA_ARGS__, 0))))
+#else
+#define __managed__                                                            \
+  __attribute__((unavailable("Clang has no __managed__ variables in CUDA: "    \
+                             "use cudaMallocManaged")))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __CUDACC__ 1
+#endif
+
+// No debug information, so that reports name the caller's line.
+#define TESSERA_SIM_DEVICE __device__ __forceinline__ __attribute__((nodebug))
+#define TESSERA_SIM_BOTH __host__ TESSERA_SIM_DEVICE
+
+#include <tessera_sim/libc.h>
+#include <tessera_sim/vector_types.h>
+
+#include <tessera_sim/device.h>
+#include <tessera_sim/math.h>
+
+// The simulator also runs each language's files as the other, so the CUDA API
+// is always declared, as it is in a .cu file.
+#include <cuda_runtime.h>
+
+// The call that Clang makes for <<<...>>>.
+#ifdef __HIP__
+extern "C" int __hipPushCallConfiguration(dim3, dim3, size_t = 0,
+                                          void * = nullptr);
+#include <hip/hip_runtime.h>
+#else
+extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0,
+                                           void * = nullptr);
+#endif
+
+#endif // TESSERA_SIM_INCLUDE_PRELUDE_H
