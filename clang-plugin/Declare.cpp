@@ -71,12 +71,22 @@ public:
 
   QualType addArgument() { return Arguments.emplace_back(addTypeParameter()); }
 
-  FunctionDecl *declare(StringRef Name, QualType Result) {
-    Arguments.push_back(Context.getPackExpansionType(
-        addTypeParameter(/*IsPack=*/true), std::nullopt));
+  void declare(StringRef Name, QualType Result, Attr *Extra = nullptr) {
+    QualType Rest = addTypeParameter(/*IsPack=*/true);
+    // In C, Clang counts a parameter pack as a required parameter.
+    if (!Context.getLangOpts().CPlusPlus)
+      declareOverload(Name, Result, Extra);
+    Arguments.push_back(Context.getPackExpansionType(Rest, std::nullopt));
+    declareOverload(Name, Result, Extra);
+  }
+
+private:
+  void declareOverload(StringRef Name, QualType Result, Attr *Extra) {
     // Should a call ever escape its check, the lowering rejects this name.
     FunctionDecl *F = makeFunction(Context, Name, "tessera.unchecked_call",
                                    Result, Arguments);
+    if (Extra)
+      F->addAttr(Extra);
     TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
     auto *List =
         TemplateParameterList::Create(Context, {}, {}, Parameters, {}, nullptr);
@@ -86,10 +96,8 @@ public:
     Template->setImplicit();
     Unit->addDecl(Template);
     S.IdResolver.tryAddTopLevelDecl(Template, F->getDeclName());
-    return F;
   }
 
-private:
   Sema &S;
   ASTContext &Context;
   SmallVector<NamedDecl *> Parameters;
@@ -104,9 +112,9 @@ void declareShortCall(Sema &S, StringRef Name, unsigned Count) {
                                 clang::Builtin::BI__builtin_elementwise_max,
                                 clang::Builtin::BI__builtin_elementwise_fma};
   if (Count <= std::size(Stock))
-    TemplateBuilder(S)
-        .declare(Name, S.Context.VoidTy)
-        ->addAttr(BuiltinAttr::CreateImplicit(S.Context, Stock[Count - 1]));
+    TemplateBuilder(S).declare(
+        Name, S.Context.VoidTy,
+        BuiltinAttr::CreateImplicit(S.Context, Stock[Count - 1]));
 }
 
 } // namespace
