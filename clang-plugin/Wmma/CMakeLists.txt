@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE WmmaFeature.cpp)
+target_sources(tessera PRIVATE Fragments.cpp WmmaFeature.cpp)

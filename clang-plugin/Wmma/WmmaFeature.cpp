@@ -5,16 +5,270 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The plugin's hooks for Wmma.
+/// Checks calls of the __builtin_wmma_* builtins.
+///
+/// Each takes, in this order: one tag for each fragment type of its operation,
+/// at most one constant that selects a variant, and the operation's operands.
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Feature.h"
+#include "Call.h"
+#include "Types.h"
+#include "Wmma/Fragments.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
 
 namespace tessera {
+namespace {
+
+/// In the order of WmmaOp::Kind.
+constexpr Builtin Builtins[] = {
+    {"__builtin_wmma_fill", Builtin::Explicit},
+    {"__builtin_wmma_load", Builtin::Explicit},
+    {"__builtin_wmma_store", Builtin::Void},
+    {"__builtin_wmma_mma", Builtin::Explicit},
+    {"__builtin_wmma_row", Builtin::Explicit},
+    {"__builtin_wmma_col", Builtin::Explicit},
+    {"__builtin_wmma_convert", Builtin::Explicit},
+    {"__builtin_wmma_transpose", Builtin::Explicit},
+    {"__builtin_wmma_reduce_rows", Builtin::Explicit},
+    {"__builtin_wmma_reduce_cols", Builtin::Explicit},
+    {"__builtin_wmma_copy_async", Builtin::Void},
+    {"__builtin_wmma_copy_commit", Builtin::Void},
+    {"__builtin_wmma_copy_wait", Builtin::Void}};
+
+/// Reads a call's arguments from left to right.
+class CallReader {
+public:
+  CallReader(Call &C, const WaveTarget &Target)
+      : C(C), Target(Target), Context(C.context()) {
+    Op.What = static_cast<WmmaOp::Kind>(&C.builtin() - Builtins);
+  }
+
+  void read() {
+    if (!readFragments() || !readVariant() || !accept(Op.verify()))
+      return;
+    if (!C.isForOtherSide() && !accept(Target.check(Op)))
+      return;
+    if (!readOperands() || !C.expectArgs(Next) || !checkResult())
+      return;
+    bool Writes = C.builtin().Result == Builtin::Void;
+    C.emit(Op.name(), Operands,
+           Writes                    ? Call::Any
+           : Op.What == WmmaOp::Load ? Call::ReadsMemory
+                                     : Call::None);
+  }
+
+private:
+  bool accept(llvm::Error E) const {
+    if (!E)
+      return true;
+    C.error("%0") << toString(std::move(E));
+    return false;
+  }
+
+  bool hasNext() const { return Next < C.numArgs() || C.expectArgs(Next + 1); }
+
+  bool readFragments() {
+    for (; Next != WmmaOp::numFragments(Op.What); ++Next) {
+      if (!hasNext())
+        return false;
+      if (!isFragmentKind(C.type(Next))) {
+        C.errorAt(Next, "%ordinal0 argument must name a fragment type (was "
+                        "%1); call the functions of <tessera/wmma.h> instead")
+            << Next + 1 << C.type(Next);
+        return false;
+      }
+      std::optional<Fragment> F = fragmentOf(C.type(Next));
+      if (!F)
+        return false;
+      Op.Fragments.push_back(*F);
+    }
+    return true;
+  }
+
+  template <class T> bool readConstant(T &Value, int64_t Limit) {
+    std::optional<int64_t> Number = hasNext() ? C.constant(Next) : std::nullopt;
+    if (Number && (*Number < 0 || *Number > Limit)) {
+      C.errorAt(Next, "argument value %0 is outside the valid range [0, %1]")
+          << *Number << Limit;
+      return false;
+    }
+    Value = static_cast<T>(Number.value_or(0));
+    ++Next;
+    return Number.has_value();
+  }
+
+  /// Order::Row or Order::Column; or 2, the order in the fragment's type.
+  bool readOrder() {
+    unsigned Given = 0;
+    if (!readConstant(Given, 2))
+      return false;
+    const Fragment &F = Op.Fragments[0];
+    if (Given == 2 && F.Role == FragmentUse::Accumulator) {
+      C.error("an accumulator's load or store needs a layout; pass "
+              "mem_row_major or mem_col_major");
+      return false;
+    }
+    Op.Memory = Given == 2 ? F.Memory : static_cast<Order>(Given);
+    return true;
+  }
+
+  bool readVariant() {
+    switch (Op.What) {
+    case WmmaOp::Load:
+    case WmmaOp::Store:
+      // The tag, the order, a stored value, the pointer and the stride.
+      Op.Bounded = C.numArgs() > (Op.What == WmmaOp::Load ? 4 : 5);
+      return readOrder();
+    case WmmaOp::MultiplyAdd:
+      return readConstant(Op.Saturate, 1);
+    case WmmaOp::ReduceRows:
+    case WmmaOp::ReduceColumns:
+      return readConstant(Op.Combine, static_cast<int>(Reduction::Min));
+    case WmmaOp::CopyWait:
+      return readConstant(Op.Pending, INT32_MAX);
+    default:
+      return true;
+    }
+  }
+
+  bool isElement(QualType T, const Fragment &F) const {
+    return elementOf(T, Context) ==
+           (F.Type == Element::TF32 ? Element::F32 : F.Type);
+  }
+
+  /// Whether \p T is a lane's share of \p F: a matrix of one column.
+  bool isShare(QualType T, const Fragment &F) const {
+    const auto *Matrix = T->getAs<ConstantMatrixType>();
+    return Matrix && Matrix->getNumRows() == Target.numElements(F) &&
+           Matrix->getNumColumns() == 1 &&
+           isElement(Matrix->getElementType(), F);
+  }
+
+  bool readIf(llvm::function_ref<bool(QualType)> IsValid,
+              const llvm::Twine &Wanted) {
+    if (!hasNext())
+      return false;
+    if (!IsValid(C.type(Next))) {
+      C.errorAt(Next, "expected %0 (was %1)") << Wanted.str() << C.type(Next);
+      return false;
+    }
+    Operands.push_back(C.arg(Next++));
+    return true;
+  }
+
+  bool readShare(const Fragment &F) {
+    return readIf([&](QualType T) { return isShare(T, F); },
+                  "the elements of a fragment");
+  }
+
+  bool readInteger(QualType To) {
+    Expr *Value = hasNext() ? C.converted(Next++, To) : nullptr;
+    Operands.push_back(Value);
+    return Value;
+  }
+
+  static bool isPlainPointer(QualType T, bool IsWritten) {
+    if (!T->isPointerType())
+      return false;
+    QualType Pointee = T->getPointeeType();
+    return !Pointee.hasAddressSpace() && !Pointee.isVolatileQualified() &&
+           !Pointee->isFunctionType() &&
+           !(IsWritten && Pointee.isConstQualified());
+  }
+
+  bool readAccess() {
+    const Fragment &F = Op.Fragments[0];
+    bool IsStore = Op.What == WmmaOp::Store;
+    auto IsValid = [&](QualType T) {
+      return isPlainPointer(T, IsStore) && isElement(T->getPointeeType(), F);
+    };
+    return (!IsStore || readShare(F)) &&
+           readIf(IsValid,
+                  llvm::Twine("a pointer to the fragment's element type, ") +
+                      (IsStore ? "writable " : "") + nameOf(F.Type) +
+                      "; 'convert' changes a fragment's type") &&
+           readInteger(Context.UnsignedIntTy) &&
+           (!Op.Bounded ||
+            (readInteger(Context.IntTy) && readInteger(Context.IntTy)));
+  }
+
+  bool readOperands() {
+    switch (Op.What) {
+    case WmmaOp::Fill:
+      return readIf([&](QualType T) { return isElement(T, Op.Fragments[0]); },
+                    "a value of the fragment's element type");
+    case WmmaOp::Load:
+    case WmmaOp::Store:
+      return readAccess();
+    case WmmaOp::Row:
+    case WmmaOp::Column:
+      return readInteger(Context.IntTy);
+    case WmmaOp::CopyAsync:
+      return readIf([](QualType T) { return isPlainPointer(T, true); },
+                    "a pointer to writable memory") &&
+             readIf([](QualType T) { return isPlainPointer(T, false); },
+                    "a pointer");
+    default:
+      return Op.Fragments.empty() ||
+             llvm::all_of(llvm::drop_begin(Op.Fragments),
+                          [&](const Fragment &F) { return readShare(F); });
+    }
+  }
+
+  bool checkResult() const {
+    QualType T = C.expr().getType();
+    bool IsCoordinate = Op.What == WmmaOp::Row || Op.What == WmmaOp::Column;
+    if (C.builtin().Result == Builtin::Void ||
+        (IsCoordinate ? Context.hasSameType(T, Context.IntTy)
+                      : C.expr().isPRValue() && isShare(T, Op.Fragments[0])))
+      return true;
+    C.error("%0 is not the type of this operation's result; call the functions "
+            "of <tessera/wmma.h> instead")
+        << T;
+    return false;
+  }
+
+  Call &C;
+  const WaveTarget &Target;
+  ASTContext &Context;
+  WmmaOp Op;
+  SmallVector<Expr *> Operands;
+  unsigned Next = 0;
+};
+
+class WmmaFeature final : public Feature {
+  llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
+
+  void configure(CompilerInstance &Compiler, const Options &Chosen) override {
+    const TargetInfo &Info = Compiler.getTarget();
+    Target =
+        WaveTarget::get(Info.getTriple(), Info.getTargetOpts().CPU,
+                        llvm::join(Info.getTargetOpts().Features, ","), Chosen);
+  }
+
+  void initialize(Sema &TheSema) override { S = &TheSema; }
+  void check(Call &C) override { CallReader(C, Target).read(); }
+  void completeTag(TagDecl &D) override { completeFragmentKind(*S, D, Target); }
+
+  void visitStmt(Stmt &Statement) override {
+    if (auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Statement))
+      checkLaunch(*S, *Launch);
+  }
+
+  WaveTarget Target;
+  Sema *S = nullptr;
+};
+
+} // namespace
 
 std::unique_ptr<Feature> createWmmaFeature() {
-  return std::make_unique<Feature>();
+  return std::make_unique<WmmaFeature>();
 }
 
 } // namespace tessera

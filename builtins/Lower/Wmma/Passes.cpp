@@ -5,14 +5,189 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The passes of the Wmma lowering.
+/// Finds the tessera.wmma.* operations, and hands each to its lowering.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Pipeline.h"
+#include "Lower/Wmma/Instructions.h"
+#include "Lower/Wmma/OneLane.h"
+#include "Lower/Wmma/Opaque.h"
+#include "Lower/Wmma/Rearrange.h"
+#include "Lower/Wmma/VendorIntrinsics.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
 
 namespace tessera {
+namespace {
 
-void addWmmaPasses(llvm::ModulePassManager &, Stage, llvm::OptimizationLevel) {}
+class ModuleLowering {
+public:
+  explicit ModuleLowering(Module &M) {
+    FoundAny = forEachOperation<WmmaOp>(
+        M, [&](const WmmaOp &Op, Function &Declaration) {
+          Operations[&Declaration] = Op;
+          for (User *U : Declaration.users())
+            Callers.insert(cast<CallInst>(U)->getFunction());
+        });
+  }
+
+  /// \returns the functions that held operations; nothing if there were none.
+  std::optional<ArrayRef<Function *>> run() {
+    if (!FoundAny)
+      return std::nullopt;
+    for (Function *F : Callers)
+      lowerFunction(*F);
+    for (Function *Declaration : make_first_range(Operations))
+      Declaration->eraseFromParent();
+    return Callers.getArrayRef();
+  }
+
+private:
+  void lowerFunction(Function &F) {
+    removeUnreachableBlocks(F);
+    // Definitions first, so that each operation sees what its operands became.
+    SmallVector<CallInst *> Calls;
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+      for (Instruction &I : *Block)
+        if (auto *Call = dyn_cast<CallInst>(&I);
+            Call && Operations.contains(Call->getCalledFunction()))
+          Calls.push_back(Call);
+
+    Wave W(F, WaveTarget::of(F));
+    for (CallInst *Call : Calls) {
+      const WmmaOp &Op = Operations.at(Call->getCalledFunction());
+      if (Error E = check(W.Target, Op, *Call->getCalledFunction())) {
+        rejectCall(*Call, "cannot lower '" + Op.name() +
+                              "': " + toString(std::move(E)));
+        continue;
+      }
+      W.B.SetInsertPoint(Call);
+      if (Value *Result = lower(W, Op, *Call))
+        Call->replaceAllUsesWith(Result);
+      Call->eraseFromParent();
+    }
+    if (W.Target.Vendor == WaveTarget::AMD && W.isOptimized())
+      packHalfAccumulators(F);
+  }
+
+  static Error check(const WaveTarget &Target, const WmmaOp &Op,
+                     const Function &Declaration) {
+    if (Error E = Target.check(Op))
+      return E;
+    return expectType(Declaration,
+                      Op.type(Declaration.getContext(), [&](const Fragment &F) {
+                        return Target.numElements(F);
+                      }));
+  }
+
+  Value *lower(Wave &W, const WmmaOp &Op, CallInst &Call) {
+    if (Op.Fragments.empty()) {
+      lowerAsyncCopy(W, Op, Call);
+      return nullptr;
+    }
+    Value *First = Call.getArgOperand(0);
+    if (Op.What == WmmaOp::Fill)
+      return W.B.CreateVectorSplat(lengthOf(&Call), First);
+    if (W.Target.Vendor == WaveTarget::OneLane)
+      return lowerForOneLane(W.B, Op, Call);
+
+    auto *Transfer =
+        W.Target.opaqueTile(Op.Fragments[0]) ? lowerOpaqueAccess : lowerAccess;
+    switch (Op.What) {
+    case WmmaOp::Load:
+      return Transfer(W, Access(Op, Call));
+    case WmmaOp::Store:
+      // Other lanes may have read this memory, and may read it next.
+      W.synchronize();
+      Transfer(W, Access(Op, Call));
+      W.synchronize();
+      return nullptr;
+    case WmmaOp::MultiplyAdd:
+      return lowerMultiplyAdd(W, Op, Call, Warned);
+    case WmmaOp::Row:
+    case WmmaOp::Column:
+      return lowerCoordinate(W, Op, First);
+    case WmmaOp::Convert:
+    case WmmaOp::Transpose:
+      return lowerConversion(W, Op, First);
+    default:
+      return lowerReduction(W, Op, First);
+    }
+  }
+
+  DenseMap<Function *, WmmaOp> Operations;
+  SetVector<Function *> Callers;
+  StringSet<> Warned;
+  bool FoundAny;
+};
+
+bool hasWaves(const Module &M) {
+  return M.getTargetTriple().isNVPTX() || M.getTargetTriple().isAMDGCN();
+}
+
+struct WmmaPass : PassInfoMixin<WmmaPass> {
+  WmmaPass(Stage When, OptimizationLevel Level) : When(When), Level(Level) {}
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    bool Changed = When == Stage::Finish ? finishVendorIntrinsics(M)
+                   : When == Stage::Start && hasWaves(M) ? markConvergent(M)
+                                                         : lower(M, Analyses);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+private:
+  /// Does not rely on the front end to have said so.
+  static bool markConvergent(Module &M) {
+    return forEachOperation<WmmaOp>(
+        M, [](const WmmaOp &Op, Function &Declaration) {
+          if (!is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column,
+                             WmmaOp::CopyAsync},
+                            Op.What))
+            return Declaration.setConvergent();
+          Declaration.setNotConvergent();
+          for (User *U : Declaration.users())
+            cast<CallInst>(U)->setNotConvergent();
+        });
+  }
+
+  /// For a CPU this happens at the start, so that the matrix lowering has all
+  /// its stages for the result. For a GPU it waits until pointers are known.
+  bool lower(Module &M, ModuleAnalysisManager &Analyses) const {
+    ModuleLowering Lowering(M);
+    std::optional<ArrayRef<Function *>> Lowered = Lowering.run();
+    if (!Lowered || !hasWaves(M) || Level == OptimizationLevel::O0)
+      return Lowered.has_value();
+    // Nothing later in the pipeline merges the repeated lane offsets.
+    auto &Manager =
+        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    FunctionPassManager Tidy;
+    Tidy.addPass(EarlyCSEPass());
+    Tidy.addPass(InstCombinePass());
+    Tidy.addPass(EarlyCSEPass());
+    for (Function *F : *Lowered) {
+      Manager.invalidate(*F, PreservedAnalyses::none());
+      Tidy.run(*F, Manager);
+    }
+    return true;
+  }
+
+  Stage When;
+  OptimizationLevel Level;
+};
+
+} // namespace
+
+void addWmmaPasses(ModulePassManager &Passes, Stage When,
+                   OptimizationLevel Level) {
+  Passes.addPass(WmmaPass(When, Level));
+}
 
 } // namespace tessera

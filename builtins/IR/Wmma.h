@@ -1,0 +1,93 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The operations behind the __builtin_wmma_* builtins. A fragment is a tile
+/// spread over the lanes of a wave; in IR it is the vector of one lane's share.
+/// docs/ir.md gives the names and types.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_IR_WMMA_H
+#define TESSERA_IR_WMMA_H
+
+#include "IR/Element.h"
+#include "IR/Operation.h"
+
+namespace tessera {
+
+enum class FragmentUse { A, B, Accumulator };
+enum class Order { Row, Column };
+enum class Reduction { Sum, Max, Min };
+
+/// The type of a fragment, spelled as in "a_m16n16k16_f16_row".
+struct Fragment {
+  FragmentUse Role;
+  Shape Size;
+  Element Type;
+  /// The order of A and B in memory. Order::Row in every accumulator.
+  Order Memory = Order::Row;
+
+  unsigned rows() const { return Role == FragmentUse::B ? Size.K : Size.M; }
+  unsigned columns() const { return Role == FragmentUse::A ? Size.K : Size.N; }
+
+  /// Fails, in words for the user, unless every target has this fragment.
+  llvm::Error verify() const;
+
+  std::string name() const;
+  static std::optional<Fragment> parse(llvm::StringRef Name);
+};
+
+/// The type in which elements of type \p E are summed.
+Element sumTypeOf(Element E);
+
+struct WmmaOp {
+  static constexpr llvm::StringLiteral Prefix = "tessera.wmma.";
+
+  enum Kind {
+    Fill,
+    Load,
+    Store,
+    MultiplyAdd,
+    Row,
+    Column,
+    Convert,
+    Transpose,
+    ReduceRows,
+    ReduceColumns,
+    CopyAsync,
+    CopyCommit,
+    CopyWait
+  };
+
+  Kind What = Fill;
+  /// The result's type comes first: D, A, B, C, or To, From.
+  llvm::SmallVector<Fragment, 4> Fragments;
+  Order Memory = Order::Row;          ///< Load and Store.
+  bool Bounded = false;               ///< Load and Store.
+  bool Saturate = false;              ///< MultiplyAdd.
+  Reduction Combine = Reduction::Sum; ///< ReduceRows and ReduceColumns.
+  unsigned Pending = 0;               ///< CopyWait.
+
+  /// How many fragment types an operation of kind \p K names.
+  static unsigned numFragments(Kind K);
+
+  /// Fails, in words for the user, unless the fragments fit together.
+  llvm::Error verify() const;
+
+  std::string name() const;
+  /// Leaves the type of \p F unchecked: it depends on the target.
+  static llvm::Expected<WmmaOp> parse(const llvm::Function &F);
+
+  /// The operation's type where a lane holds \p NumElements of a fragment.
+  llvm::FunctionType *
+  type(llvm::LLVMContext &Context,
+       llvm::function_ref<unsigned(const Fragment &)> NumElements) const;
+};
+
+} // namespace tessera
+
+#endif // TESSERA_IR_WMMA_H

@@ -1,0 +1,183 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Each lane reads or writes the elements that the layout gives it, in runs as
+/// wide as the layout and the alignment allow. An access with an extent tests
+/// once whether the tile is inside and aligned, and only then each element.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Wmma/Memory.h"
+#include "Lower/Wmma/Pointers.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+Access::Access(const WmmaOp &Op, CallInst &Call)
+    : Kind(Op.Fragments[0]), IsTransposed(Op.Memory == Order::Column),
+      ElementType(typeOf(Kind.Type, Call.getContext())),
+      ElementBytes(bitsOf(Kind.Type) / 8), Size{Kind.rows(), Kind.columns()} {
+  unsigned Next = 0;
+  if (Op.What == WmmaOp::Store)
+    Stored = Call.getArgOperand(Next++);
+  Pointer = Call.getArgOperand(Next++);
+  Stride = Call.getArgOperand(Next++);
+  if (Op.Bounded) {
+    Rows = Call.getArgOperand(Next++);
+    Columns = Call.getArgOperand(Next++);
+  }
+  if (IsTransposed) {
+    Size = Size.transposed();
+    std::swap(Rows, Columns);
+  }
+}
+
+Value *Access::advance(Builder &B, Value *From, Value *Row,
+                       Value *Column) const {
+  // 32 bits do for a short stride, and let AMD add the offset to a scalar base.
+  auto *Known = dyn_cast<ConstantInt>(Stride);
+  bool IsShort = (Known && isUInt<20>(Known->getZExtValue())) ||
+                 originOf(Pointer) == SharedSpace;
+  Type *Index = IsShort ? B.getInt32Ty() : B.getInt64Ty();
+  Value *Offset = B.CreateNUWAdd(
+      B.CreateNUWMul(B.CreateZExt(Row, Index), B.CreateZExt(Stride, Index)),
+      B.CreateZExt(Column, Index));
+  Offset = B.CreateNUWMul(Offset, ConstantInt::get(Index, ElementBytes));
+  // Not inbounds: with an extent, the address may lie outside the allocation.
+  return B.CreatePtrAdd(From, B.CreateZExt(Offset, B.getInt64Ty()), "",
+                        Rows ? GEPNoWrapFlags::none()
+                             : GEPNoWrapFlags::inBounds() |
+                                   GEPNoWrapFlags::noUnsignedWrap());
+}
+
+Value *Access::isInterior(Builder &B) const {
+  return B.CreateAnd(B.CreateICmpSGE(Rows, B.getInt32(Size.Row)),
+                     B.CreateICmpSGE(Columns, B.getInt32(Size.Col)));
+}
+
+Align Access::promisedAlignment(Builder &B) const {
+  return tessera::promisedAlignment(Pointer, Stride, ElementBytes,
+                                    B.GetInsertBlock()->getDataLayout());
+}
+
+Value *Access::transfer(Builder &B, Value *Address, ArrayRef<int> Which,
+                        Align Alignment) const {
+  // As whole registers, or the back ends move narrow elements one by one.
+  auto *Run = FixedVectorType::get(ElementType, Which.size());
+  unsigned Bytes = ElementBytes * Which.size();
+  Type *Moved = ElementBytes >= 4 ? Run
+                : Bytes > 4 ? FixedVectorType::get(B.getInt32Ty(), Bytes / 4)
+                            : static_cast<Type *>(B.getIntNTy(8 * Bytes));
+  if (!Stored)
+    return B.CreateBitCast(B.CreateAlignedLoad(Moved, Address, Alignment), Run);
+  B.CreateAlignedStore(B.CreateBitCast(pick(B, Stored, Which), Moved), Address,
+                       Alignment);
+  return nullptr;
+}
+
+namespace {
+
+/// How many elements, side by side in memory, a lane can move at once.
+unsigned runLength(const Access &A, const Layout &L, Align Alignment) {
+  unsigned Length = 1;
+  while (2 * Length * A.ElementBytes <= Alignment.value() &&
+         is_contained(L.Elements, Coord{0, Length}))
+    Length *= 2;
+  return Length;
+}
+
+Value *transferRuns(Wave &W, const Access &A, const Layout &L,
+                    Align Alignment) {
+  unsigned Length = runLength(A, L, Alignment);
+  Value *Base = A.laneAddress(W, L);
+  SmallVector<Value *> Runs;
+  Indices PlaceInRuns(L.size());
+  for (Coord Start : L.Elements) {
+    if (Start.Col % Length)
+      continue;
+    Indices Run;
+    for (unsigned I = 0; I != Length; ++I) {
+      Run.push_back(L.indexOf(Start + Coord{0, I}));
+      PlaceInRuns[Run.back()] = Runs.size() * Length + I;
+    }
+    Runs.push_back(A.transfer(W.B, A.advance(W.B, Base, Start), Run,
+                              Align(Length * A.ElementBytes)));
+  }
+  return A.Stored ? nullptr : pick(W.B, join(W.B, Runs), PlaceInRuns);
+}
+
+Value *transferWhole(Wave &W, const Access &A, const Layout &L,
+                     Align Alignment) {
+  if (!A.Stored && Alignment == WidestAccess && W.Target.hasLoadMatrix() &&
+      originOf(A.Pointer) == SharedSpace)
+    if (Value *Loaded = tryLoadMatrix(W, A, L))
+      return Loaded;
+  return transferRuns(W, A, L, Alignment);
+}
+
+Value *transferInside(Wave &W, const Access &A, const Layout &L) {
+  Builder &B = W.B;
+  Value *Base = A.laneAddress(W, L);
+  Value *RowsLeft =
+      B.CreateBinaryIntrinsic(Intrinsic::smax, A.Rows, B.getInt32(0));
+  Value *ColumnsLeft =
+      B.CreateBinaryIntrinsic(Intrinsic::smax, A.Columns, B.getInt32(0));
+  RowsLeft = B.CreateNSWSub(RowsLeft, W.laneRow(L));
+  ColumnsLeft = B.CreateNSWSub(ColumnsLeft, W.laneColumn(L));
+  Constant *Zero = A.Stored ? nullptr : Constant::getNullValue(A.ElementType);
+  SmallVector<Value *> Loaded;
+  for (int I = 0, End = L.size(); I != End; ++I) {
+    Coord E = L.Elements[I];
+    Value *IsInside =
+        B.CreateAnd(B.CreateICmpSGT(RowsLeft, B.getInt32(E.Row)),
+                    B.CreateICmpSGT(ColumnsLeft, B.getInt32(E.Col)));
+    auto Transfer = [&] {
+      Value *One =
+          A.transfer(B, A.advance(B, Base, E), I, Align(A.ElementBytes));
+      return One ? B.CreateExtractElement(One, uint64_t(0)) : nullptr;
+    };
+    Loaded.push_back(emitBranch(B, IsInside, Transfer, [&] { return Zero; }));
+  }
+  return A.Stored ? nullptr : fromRegisters(B, Loaded, A.ElementType);
+}
+
+/// An extent promises nothing about alignment, so that is tested at run time.
+Value *transferInterior(Wave &W, const Access &A, const Layout &L) {
+  Builder &B = W.B;
+  auto Narrow = [&] { return transferRuns(W, A, L, Align(A.ElementBytes)); };
+  bool MayUseLoadMatrix =
+      W.Target.hasLoadMatrix() && originOf(A.Pointer) == SharedSpace;
+  Align Wanted = MayUseLoadMatrix
+                     ? WidestAccess
+                     : Align(runLength(A, L, WidestAccess) * A.ElementBytes);
+  if (Wanted == A.ElementBytes)
+    return Narrow();
+  Value *Bits = B.CreateOr(B.CreatePtrToInt(A.Pointer, B.getInt32Ty()),
+                           B.CreateMul(A.Stride, B.getInt32(A.ElementBytes)));
+  Value *IsAligned = B.CreateIsNull(B.CreateAnd(Bits, Wanted.value() - 1));
+  return emitBranch(
+      B, IsAligned, [&] { return transferWhole(W, A, L, Wanted); }, Narrow);
+}
+
+} // namespace
+
+Value *lowerAccess(Wave &W, const Access &A) {
+  Layout L = W.Target.layoutOf(A.Kind);
+  if (A.IsTransposed)
+    L = L.transposed();
+  if (A.Rows)
+    return emitBranch(
+        W.B, A.isInterior(W.B), [&] { return transferInterior(W, A, L); },
+        [&] { return transferInside(W, A, L); });
+  // Unoptimised, not even a constant stride is known to break the promise.
+  return transferWhole(W, A, L,
+                       W.isOptimized() ? A.promisedAlignment(W.B)
+                                       : Align(A.ElementBytes));
+}
+
+} // namespace tessera

@@ -1,0 +1,66 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Loads and stores of fragments.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_WMMA_MEMORY_H
+#define TESSERA_LOWER_WMMA_MEMORY_H
+
+#include "Lower/Wmma/Wave.h"
+
+namespace tessera {
+
+/// The operands of a load or store, seen as row-major: for a column-major one,
+/// rows and columns are exchanged here, and so in all code that takes this.
+struct Access {
+  Access(const WmmaOp &Op, llvm::CallInst &Call);
+
+  Fragment Kind;
+  bool IsTransposed;
+  llvm::Type *ElementType;
+  unsigned ElementBytes;
+  Coord Size;
+  /// Null in a load.
+  llvm::Value *Stored = nullptr;
+  llvm::Value *Pointer, *Stride;
+  /// Null without an extent.
+  llvm::Value *Rows = nullptr, *Columns = nullptr;
+
+  /// \p From moved on by the i32 offsets \p Row and \p Column.
+  llvm::Value *advance(Builder &B, llvm::Value *From, llvm::Value *Row,
+                       llvm::Value *Column) const;
+  llvm::Value *advance(Builder &B, llvm::Value *From, Coord Offset) const {
+    return advance(B, From, B.getInt32(Offset.Row), B.getInt32(Offset.Col));
+  }
+  /// The address of this lane's first element.
+  llvm::Value *laneAddress(Wave &W, const Layout &L) const {
+    return advance(W.B, Pointer, W.laneRow(L), W.laneColumn(L));
+  }
+  /// Whether the extent covers the whole tile.
+  llvm::Value *isInterior(Builder &B) const;
+  llvm::Align promisedAlignment(Builder &B) const;
+
+  /// Loads, or stores, the fragment's elements \p Which at \p Address.
+  /// \returns what was loaded; null for a store.
+  llvm::Value *transfer(Builder &B, llvm::Value *Address,
+                        llvm::ArrayRef<int> Which, llvm::Align Alignment) const;
+};
+
+/// Lowers Load and Store for a fragment of known layout.
+llvm::Value *lowerAccess(Wave &W, const Access &A);
+
+/// Loads with ldmatrix, from aligned shared memory; null if \p L does not fit.
+llvm::Value *tryLoadMatrix(Wave &W, const Access &A, const Layout &L);
+
+/// Lowers CopyAsync, CopyCommit and CopyWait, on every target.
+void lowerAsyncCopy(Wave &W, const WmmaOp &Op, llvm::CallInst &Call);
+
+} // namespace tessera
+
+#endif // TESSERA_LOWER_WMMA_MEMORY_H

@@ -1,0 +1,147 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Chooses how to multiply fragments, and makes up for what the instruction
+/// lacks: unsigned operands, saturation, or a known accumulator layout.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Wmma/Multiply.h"
+#include "Lower/Wmma/Opaque.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+Product Product::fromZero(Builder &IRB, Element Sum) const {
+  Type *Zeros =
+      C.Vector->getType()->getWithNewType(typeOf(Sum, IRB.getContext()));
+  return {A,
+          B,
+          {{FragmentUse::Accumulator, C.Kind.Size, Sum},
+           Constant::getNullValue(Zeros)},
+          Sum};
+}
+
+Product productOf(const WmmaOp &Op, CallInst &Call) {
+  auto At = [&](unsigned I) {
+    return Operand{Op.Fragments[I + 1], Call.getArgOperand(I)};
+  };
+  return {At(0), At(1), At(2), Op.Fragments[0].Type};
+}
+
+Value *multiplySaturating(Builder &B, const Product &P,
+                          function_ref<Value *(const Product &)> Multiply) {
+  // 128 products of bytes cannot overflow, so only the last sum can.
+  if (isInteger(P.Result))
+    return B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, P.C.Vector,
+                                   Multiply(P.fromZero(B, P.Result)));
+  // As nvcuda::wmma has it: infinity becomes the largest number, and NaN zero.
+  Value *Sum = Multiply(P);
+  Type *T = Sum->getType();
+  for (bool Negative : {false, true}) {
+    Constant *Limit = ConstantFP::get(
+        T,
+        APFloat::getLargest(T->getScalarType()->getFltSemantics(), Negative));
+    Sum = B.CreateSelect(Negative ? B.CreateFCmpOLT(Sum, Limit)
+                                  : B.CreateFCmpOGT(Sum, Limit),
+                         Limit, Sum);
+  }
+  return B.CreateSelect(B.CreateFCmpUNO(Sum, Sum), Constant::getNullValue(T),
+                        Sum);
+}
+
+namespace {
+
+class Multiplier {
+public:
+  Multiplier(Wave &W, const CallInst &Call, StringSet<> &Warned)
+      : W(W), B(W.B), Call(Call), Warned(Warned) {}
+
+  Value *multiply(const Product &P) {
+    if (W.Target.opaqueTile(P.A.Kind))
+      return P.A.Kind.Type == P.B.Kind.Type ? multiplyOpaque(W, P)
+                                            : multiplyAsSigned(P);
+    if (!W.Target.opaqueTile(P.C.Kind))
+      return multiplyKnown(P);
+    // wmma.* holds this accumulator, but has no instruction for the operands.
+    Product Alone = P.fromZero(B, Element::F32);
+    Value *Terms = toOpaque(W, Alone.C.Kind, multiplyKnown(Alone));
+    Value *Sum = B.CreateFAdd(
+        castElements(B, P.C.Vector, P.C.Kind.Type, Element::F32), Terms);
+    return castElements(B, Sum, Element::F32, P.Result);
+  }
+
+  Value *saturate(const Product &P) {
+    if (isInteger(P.Result) && !W.Target.opaqueTile(P.C.Kind)) {
+      // Over several steps, the instruction would clamp partial sums too.
+      std::optional<UnitPlan> Plan = planOnUnit(W.Target, P);
+      if (Plan && Plan->Steps == 1 &&
+          Plan->Instruction->Style != Encoding::MFMA)
+        return multiplyOnUnit(W, *Plan, P, /*Saturate=*/true);
+    }
+    return multiplySaturating(
+        B, P, [&](const Product &Part) { return multiply(Part); });
+  }
+
+private:
+  Value *multiplyKnown(const Product &P) {
+    std::optional<UnitPlan> Plan = planOnUnit(W.Target, P);
+    if (!Plan) {
+      warnOfFallback(P.A.Kind.Type);
+      return multiplyByLane(W, P);
+    }
+    if (Plan->Instruction->Style == Encoding::MFMA &&
+        (isUnsigned(P.A.Kind.Type) || isUnsigned(P.B.Kind.Type)))
+      return multiplyAsSigned(P);
+    return multiplyOnUnit(W, *Plan, P, /*Saturate=*/false);
+  }
+
+  /// An unsigned byte u is (u - 128) - (-128), and both of those are signed.
+  Value *multiplyAsSigned(Product Shifted) {
+    Operand Product::*Side =
+        isUnsigned(Shifted.A.Kind.Type) ? &Product::A : &Product::B;
+    Operand &Bytes = Shifted.*Side;
+    Constant *Bias = ConstantInt::getSigned(Bytes.Vector->getType(), -128);
+    Bytes.Kind.Type = Element::S8;
+    Bytes.Vector = B.CreateXor(Bytes.Vector, Bias);
+    Product Correction = Shifted.fromZero(B, Element::I32);
+    (Correction.*Side).Vector = Bias;
+    Value *Sum = multiply(Shifted);
+    return B.CreateSub(Sum, multiply(Correction));
+  }
+
+  void warnOfFallback(Element Input) {
+    std::string Message = formatv(
+        "{0} has no matrix instruction for {1}; mma_sync falls back to "
+        "shuffles and FMA or dot-product instructions, which are much slower",
+        W.Target.Name, isInteger(Input) ? "8-bit integers" : nameOf(Input));
+    if (Warned.insert(Message).second)
+      B.getContext().diagnose(DiagnosticInfoOptimizationFailure(
+                                  "tessera", "NoMatrixInstruction",
+                                  Call.getDebugLoc(), Call.getParent())
+                              << Message);
+  }
+
+  Wave &W;
+  Builder &B;
+  const CallInst &Call;
+  StringSet<> &Warned;
+};
+
+} // namespace
+
+Value *lowerMultiplyAdd(Wave &W, const WmmaOp &Op, CallInst &Call,
+                        StringSet<> &Warned) {
+  Multiplier M(W, Call, Warned);
+  return Op.Saturate ? M.saturate(productOf(Op, Call))
+                     : M.multiply(productOf(Op, Call));
+}
+
+} // namespace tessera

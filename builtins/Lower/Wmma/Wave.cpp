@@ -1,0 +1,180 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Lane numbers, shuffles and wave barriers on NVIDIA and AMD GPUs.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Wmma/Wave.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+constexpr unsigned AllLanes = ~0U;
+/// The last operand of shfl.sync that makes the whole warp one segment.
+constexpr unsigned WholeWarp = 31;
+
+Instruction *Wave::lane() {
+  if (Lane)
+    return Lane;
+  Builder Entry(&F.getEntryBlock(),
+                F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Entry.SetCurrentDebugLocation({});
+  CallInst *Number = nullptr;
+  if (Target.Vendor == WaveTarget::NVIDIA) {
+    Number = Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+  } else {
+    Number =
+        Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_lo,
+                              {Entry.getInt32(AllLanes), Entry.getInt32(0)});
+    if (Target.WaveSize == 64)
+      Number = Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_hi,
+                                     {Entry.getInt32(AllLanes), Number});
+  }
+  Number->addRangeRetAttr({APInt(32, 0), APInt(32, Target.WaveSize)});
+  return Lane = Number;
+}
+
+Value *Wave::weighLaneBits(ArrayRef<unsigned> Weights) {
+  // Bits that move by the same distance move together.
+  SmallMapVector<int, unsigned, 4> MaskByShift;
+  for (auto [Bit, Weight] : enumerate(Weights))
+    if (Weight)
+      MaskByShift[countr_zero(Weight) - static_cast<int>(Bit)] |= 1U << Bit;
+  Builder Entry(lane()->getParent(), std::next(lane()->getIterator()));
+  Entry.SetCurrentDebugLocation({});
+  Value *Sum = nullptr;
+  for (auto [Shift, Mask] : MaskByShift) {
+    Value *Bits = Entry.CreateAnd(lane(), Mask);
+    Bits = Shift < 0 ? Entry.CreateLShr(Bits, -Shift)
+                     : Entry.CreateShl(Bits, Shift);
+    Sum = Sum ? Entry.CreateOr(Sum, Bits, "", /*IsDisjoint=*/true) : Bits;
+  }
+  return Sum ? Sum : Entry.getInt32(0);
+}
+
+Value *Wave::laneBit(unsigned Bit) {
+  return B.CreateIsNotNull(B.CreateAnd(lane(), 1U << Bit));
+}
+
+Value *Wave::laneRow(const Layout &L) {
+  return weighLaneBits(
+      to_vector(map_range(L.LaneBits, [](Coord Bit) { return Bit.Row; })));
+}
+
+Value *Wave::onWords(Value *Vector, function_ref<Value *(Value *)> Move) {
+  SmallVector<Value *> Words = toRegisters(B, Vector, B.getInt32Ty());
+  for (Value *&Word : Words)
+    Word = Move(Word);
+  return part(B, fromRegisters(B, Words, Vector->getType()->getScalarType()), 0,
+              lengthOf(Vector));
+}
+
+Value *Wave::exchangeAMD(Value *Word, unsigned Mask) {
+  Type *Int = B.getInt32Ty();
+  Value *Unused = PoisonValue::get(Int);
+  auto DPP = [&](unsigned Control) {
+    return B.CreateIntrinsic(Intrinsic::amdgcn_update_dpp, Int,
+                             {Unused, Word, B.getInt32(Control),
+                              B.getInt32(0xf), B.getInt32(0xf), B.getTrue()});
+  };
+  constexpr unsigned RowXorMask = 0x160, QuadSwap1 = 0xb1, QuadSwap2 = 0x4e;
+  if (Mask == 32)
+    return B.CreateIntrinsic(Intrinsic::amdgcn_permlane64, Int, {Word});
+  if (Target.Version >= 10 && Mask == 16)
+    return B.CreateIntrinsic(Intrinsic::amdgcn_permlanex16, Int,
+                             {Unused, Word, B.getInt32(0x76543210),
+                              B.getInt32(0xfedcba98), B.getFalse(),
+                              B.getTrue()});
+  if (Target.Version >= 10)
+    return DPP(RowXorMask | Mask);
+  if (Target.Version >= 8 && Mask <= 2)
+    return DPP(Mask == 1 ? QuadSwap1 : QuadSwap2);
+  // ds_swizzle's bit mode: an AND mask in bits 0 to 4, an XOR mask from bit 10.
+  return B.CreateIntrinsic(Intrinsic::amdgcn_ds_swizzle,
+                           {Word, B.getInt32(Mask << 10 | 0x1f)});
+}
+
+Value *Wave::exchange(Value *Vector, unsigned Bit) {
+  unsigned Mask = 1U << Bit;
+  if (Mask == 32 && Target.Version < 11)
+    return read(Vector, B.CreateXor(lane(), Mask));
+  return onWords(Vector, [&](Value *Word) -> Value * {
+    if (Target.Vendor == WaveTarget::AMD)
+      return exchangeAMD(Word, Mask);
+    return B.CreateIntrinsic(
+        Intrinsic::nvvm_shfl_sync_bfly_i32,
+        {B.getInt32(AllLanes), Word, B.getInt32(Mask), B.getInt32(WholeWarp)});
+  });
+}
+
+Value *Wave::readAMD(Value *Word, Value *Source) {
+  auto Permute = [&](Value *From, Value *Data) {
+    return B.CreateIntrinsic(Intrinsic::amdgcn_ds_bpermute,
+                             {B.CreateShl(From, 2), Data});
+  };
+  if (Target.WaveSize == 32 || Target.Version < 10)
+    return Permute(Source, Word);
+  // In an RDNA wave of 64, ds_bpermute stays within each half.
+  Value *Crossing = B.CreateAnd(B.CreateXor(Source, lane()), 32);
+  Value *InOwnHalf = B.CreateXor(Source, Crossing);
+  Value *Near = Permute(InOwnHalf, Word);
+  Value *Far = Permute(InOwnHalf, exchangeAMD(Word, 32));
+  return B.CreateSelect(B.CreateIsNull(Crossing), Near, Far);
+}
+
+/// Broadcasts each lane's vector in turn; every lane keeps the one it wants.
+Value *Wave::readByScanning(Value *Vector, Value *Source) {
+  Value *Kept = nullptr;
+  BasicBlock *Before = B.GetInsertBlock();
+  emitLoop(B, B.getInt32(Target.WaveSize), [&](Value *Index) {
+    BasicBlock *Body = B.GetInsertBlock();
+    PHINode *SoFar = PHINode::Create(Vector->getType(), 2, "", Body->begin());
+    Value *Offered = onWords(Vector, [&](Value *Word) {
+      return B.CreateIntrinsic(Intrinsic::amdgcn_readlane, B.getInt32Ty(),
+                               {Word, Index});
+    });
+    Kept = B.CreateSelect(B.CreateICmpEQ(Index, Source), Offered, SoFar);
+    SoFar->addIncoming(Vector, Before);
+    SoFar->addIncoming(Kept, Body);
+  });
+  return Kept;
+}
+
+Value *Wave::read(Value *Vector, Value *Source) {
+  bool IsAMD = Target.Vendor == WaveTarget::AMD;
+  // ds_bpermute came with gfx8, and a way across RDNA's halves with gfx11.
+  if (IsAMD &&
+      (Target.Version < 8 || (Target.Version == 10 && Target.WaveSize == 64)))
+    return readByScanning(Vector, Source);
+  return onWords(Vector, [&](Value *Word) -> Value * {
+    if (IsAMD)
+      return readAMD(Word, Source);
+    return B.CreateIntrinsic(
+        Intrinsic::nvvm_shfl_sync_idx_i32,
+        {B.getInt32(AllLanes), Word, Source, B.getInt32(WholeWarp)});
+  });
+}
+
+void Wave::synchronize() {
+  if (Target.Vendor == WaveTarget::NVIDIA) {
+    B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {B.getInt32(AllLanes)});
+    return;
+  }
+  // These only bind the compiler: a wave's accesses already happen in order.
+  SyncScope::ID Scope = B.getContext().getOrInsertSyncScopeID("wavefront");
+  B.CreateFence(AtomicOrdering::Release, Scope);
+  B.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {});
+  B.CreateFence(AtomicOrdering::Acquire, Scope);
+}
+
+} // namespace tessera

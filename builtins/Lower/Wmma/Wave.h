@@ -1,0 +1,70 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What a lane can learn about its wave, and from it.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_WMMA_WAVE_H
+#define TESSERA_LOWER_WMMA_WAVE_H
+
+#include "Lower/Wmma/Emit.h"
+#include "Target/WaveTarget.h"
+
+namespace tessera {
+
+/// A vector in each lane, and the matrix that they make up together.
+struct Distributed {
+  Layout Where;
+  llvm::Value *Vector;
+
+  Distributed transposed() const { return {Where.transposed(), Vector}; }
+};
+
+/// The wave that runs one function. All code is built at the position of B.
+class Wave {
+public:
+  Wave(llvm::Function &F, WaveTarget Target)
+      : B(F.getContext()), Target(std::move(Target)), F(F) {}
+
+  Builder B;
+  const WaveTarget Target;
+
+  /// Whether the function is optimised, so that constants have reached us.
+  bool isOptimized() const { return !F.hasOptNone(); }
+
+  /// The sum of Weights[i], each a power of two or zero, over the bits i set in
+  /// the lane's number. Computed in the entry block, outside every loop.
+  llvm::Value *weighLaneBits(llvm::ArrayRef<unsigned> Weights);
+  llvm::Value *laneBit(unsigned Bit);
+  /// The row, or the column, of this lane's first element.
+  llvm::Value *laneRow(const Layout &L);
+  llvm::Value *laneColumn(const Layout &L) { return laneRow(L.transposed()); }
+
+  /// \p Vector as held by the lane whose number differs in \p Bit.
+  llvm::Value *exchange(llvm::Value *Vector, unsigned Bit);
+  /// \p Vector as held by lane \p Source, which may differ between lanes.
+  llvm::Value *read(llvm::Value *Vector, llvm::Value *Source);
+
+  /// Orders each lane's earlier memory accesses before all lanes' later ones.
+  void synchronize();
+
+private:
+  llvm::Instruction *lane();
+  llvm::Value *onWords(llvm::Value *Vector,
+                       llvm::function_ref<llvm::Value *(llvm::Value *)> Move);
+  llvm::Value *exchangeAMD(llvm::Value *Word, unsigned Mask);
+  llvm::Value *readAMD(llvm::Value *Word, llvm::Value *Source);
+  llvm::Value *readByScanning(llvm::Value *Vector, llvm::Value *Source);
+
+  llvm::Function &F;
+  llvm::Instruction *Lane = nullptr;
+};
+
+} // namespace tessera
+
+#endif // TESSERA_LOWER_WMMA_WAVE_H

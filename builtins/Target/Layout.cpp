@@ -1,0 +1,103 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The algebra of layouts.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Target/Layout.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+static SmallVector<Coord, 6> parseBits(StringRef Text) {
+  SmallVector<StringRef> Names;
+  SplitString(Text, Names);
+  SmallVector<Coord, 6> Bits;
+  for (StringRef Name : Names) {
+    unsigned Bit = 1U << (Name.back() - '0');
+    Bits.push_back(
+        {Name.front() == 'r' ? Bit : 0, Name.front() == 'c' ? Bit : 0});
+  }
+  return Bits;
+}
+
+Layout Layout::parse(StringRef Text) {
+  auto [ElementText, LaneText] = Text.split('|');
+  Layout Result{{Coord()}, parseBits(LaneText)};
+  for (Coord Bit : parseBits(ElementText))
+    for (unsigned I = 0, End = Result.size(); I != End; ++I)
+      Result.Elements.push_back(Result.Elements[I] + Bit);
+  return Result;
+}
+
+Coord Layout::laneMask() const {
+  Coord Mask;
+  for (Coord Bit : LaneBits)
+    Mask = Mask + Bit;
+  return Mask;
+}
+
+int Layout::indexOf(Coord Element) const {
+  assert(is_contained(Elements, Element) && "the lane does not hold it");
+  return find(Elements, Element) - Elements.begin();
+}
+
+Layout Layout::transposed() const {
+  Layout Result = *this;
+  for (Coord &C : concat<Coord>(Result.Elements, Result.LaneBits))
+    C = C.transposed();
+  return Result;
+}
+
+Layout Layout::rowsOnly() const {
+  Layout Result = without({0, ~0U});
+  for (Coord &Bit : Result.LaneBits)
+    Bit.Col = 0;
+  return Result;
+}
+
+Layout Layout::without(Coord Bit) const {
+  Layout Result = *this;
+  erase_if(Result.Elements, [&](Coord E) { return E.overlaps(Bit); });
+  return Result;
+}
+
+/// The highest element bit of \p L along the rows or the columns; else zero.
+static Coord highestElementBit(const Layout &L, bool OfRows) {
+  unsigned Bits = 0;
+  for (Coord E : L.Elements)
+    Bits |= OfRows ? E.Row : E.Col;
+  return OfRows ? Coord{bit_floor(Bits), 0} : Coord{0, bit_floor(Bits)};
+}
+
+Layout Layout::fittedTo(Coord Size, bool AllowCopies) const {
+  Layout Tile = *this;
+  erase_if(Tile.Elements, [&](Coord E) { return !E.isWithin(Size); });
+  for (unsigned I = 0; I != LaneBits.size(); ++I) {
+    if (LaneBits[I].isWithin(Size))
+      continue;
+    bool IsRow = LaneBits[I].Row != 0;
+    Coord Taken = highestElementBit(Tile, IsRow);
+    if (!Taken && !AllowCopies)
+      Taken = highestElementBit(Tile, !IsRow);
+    Tile = Tile.without(Taken);
+    Tile.LaneBits[I] = Taken;
+  }
+
+  Layout Result{{}, Tile.LaneBits};
+  for (unsigned Row = 0; Row < Size.Row; Row += TileEdge)
+    for (unsigned Col = 0; Col < Size.Col; Col += TileEdge)
+      for (Coord E : Tile.Elements)
+        Result.Elements.push_back(E + Coord{Row, Col});
+  return Result;
+}
+
+} // namespace tessera

@@ -1,0 +1,177 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Reads, checks and completes the tag types of fragments.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Wmma/Fragments.h"
+#include "Types.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+enum KindArgument {
+  UseArgument,
+  MArgument,
+  NArgument,
+  KArgument,
+  TypeArgument,
+  OrderArgument,
+  TF32Argument,
+  NumArguments
+};
+/// The Order argument of an accumulator.
+constexpr int64_t NoOrder = 2;
+constexpr llvm::StringLiteral WaveSizeName = "wave_size";
+
+const ClassTemplateSpecializationDecl *asKind(const Decl *D) {
+  const auto *Kind = dyn_cast_or_null<ClassTemplateSpecializationDecl>(D);
+  if (!Kind || Kind->getTemplateArgs().size() != NumArguments)
+    return nullptr;
+  auto Annotations = Kind->getSpecializedTemplate()
+                         ->getTemplatedDecl()
+                         ->specific_attrs<AnnotateAttr>();
+  return llvm::any_of(Annotations,
+                      [](const AnnotateAttr *A) {
+                        return A->getAnnotation() == "tessera.wmma.kind";
+                      })
+             ? Kind
+             : nullptr;
+}
+
+llvm::Expected<Fragment> readKind(const ClassTemplateSpecializationDecl &Kind) {
+  const TemplateArgumentList &Arguments = Kind.getTemplateArgs();
+  auto Number = [&](KindArgument I) {
+    return Arguments[I].getAsIntegral().getExtValue();
+  };
+  auto Dimension = [&](KindArgument I) {
+    return static_cast<unsigned>(std::max<int64_t>(Number(I), 0));
+  };
+  if (Number(UseArgument) < 0 ||
+      Number(UseArgument) > static_cast<int>(FragmentUse::Accumulator))
+    return llvm::createStringError(
+        "a fragment's use must be matrix_a, matrix_b or accumulator");
+  auto Role = static_cast<FragmentUse>(Number(UseArgument));
+  if (Role == FragmentUse::Accumulator && Number(OrderArgument) != NoOrder)
+    return llvm::createStringError(
+        "an accumulator's type names no layout; pass mem_row_major or "
+        "mem_col_major to its loads and stores");
+  if (Role != FragmentUse::Accumulator && Number(OrderArgument) != 0 &&
+      Number(OrderArgument) != 1)
+    return llvm::createStringError(
+        "matrix_a and matrix_b need a layout; add row_major or col_major as "
+        "the last template argument");
+
+  QualType T = Arguments[TypeArgument].getAsType();
+  std::optional<Element> Type =
+      Number(TF32Argument) ? Element::TF32 : elementOf(T, Kind.getASTContext());
+  if (!Type || T.hasQualifiers() ||
+      (Type == Element::I32 && T->isUnsignedIntegerType()))
+    return llvm::createStringError(
+        "a fragment cannot hold '" +
+        T.getAsString(Kind.getASTContext().getPrintingPolicy()) +
+        "'; use _Float16, __bf16, precision::tf32, float, double, an 8-bit "
+        "integer or int");
+  Fragment F{Role,
+             {Dimension(MArgument), Dimension(NArgument), Dimension(KArgument)},
+             *Type,
+             Number(OrderArgument) == 1 ? Order::Column : Order::Row};
+  if (llvm::Error E = F.verify())
+    return E;
+  return F;
+}
+
+/// Where code outside the header caused \p Kind to be instantiated.
+SourceLocation placeOfUse(Sema &S,
+                          const ClassTemplateSpecializationDecl &Kind) {
+  SourceManager &Sources = S.getSourceManager();
+  for (const Sema::CodeSynthesisContext &Step :
+       llvm::reverse(S.CodeSynthesisContexts))
+    if (Step.PointOfInstantiation.isValid() &&
+        !Sources.isWrittenInSameFile(Step.PointOfInstantiation,
+                                     Kind.getLocation()))
+      return Step.PointOfInstantiation;
+  return Kind.getPointOfInstantiation();
+}
+
+void addConstant(TagDecl &Class, StringRef Name, unsigned Value) {
+  ASTContext &Context = Class.getASTContext();
+  QualType T = Context.IntTy.withConst();
+  SourceLocation At = Class.getLocation();
+  auto *Member =
+      VarDecl::Create(Context, &Class, At, At, &Context.Idents.get(Name), T,
+                      Context.getTrivialTypeSourceInfo(T, At), SC_Static);
+  Member->setConstexpr(true);
+  Member->setImplicitlyInline();
+  Member->setAccess(AS_public);
+  Member->setInit(IntegerLiteral::Create(
+      Context, llvm::APInt(Context.getIntWidth(T), Value), Context.IntTy, At));
+  Class.addDecl(Member);
+}
+
+/// Whether \p E reads wave_size, itself or through variables' initialisers.
+bool readsWaveSize(const Stmt *E, llvm::SmallPtrSetImpl<const Decl *> &Seen) {
+  if (!E)
+    return false;
+  const auto *Reference = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable =
+      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  if (!Variable)
+    return llvm::any_of(E->children(), [&](const Stmt *Child) {
+      return readsWaveSize(Child, Seen);
+    });
+  if (asKind(dyn_cast<Decl>(Variable->getDeclContext())))
+    return Variable->getName() == WaveSizeName;
+  return Seen.insert(Variable).second &&
+         readsWaveSize(Variable->getAnyInitializer(), Seen);
+}
+
+} // namespace
+
+bool isFragmentKind(QualType T) { return asKind(T->getAsCXXRecordDecl()); }
+
+std::optional<Fragment> fragmentOf(QualType T) {
+  return llvm::expectedToOptional(readKind(*asKind(T->getAsCXXRecordDecl())));
+}
+
+void completeFragmentKind(Sema &S, TagDecl &D, const WaveTarget &Target) {
+  const ClassTemplateSpecializationDecl *Kind = asKind(&D);
+  if (!Kind)
+    return;
+  llvm::Expected<Fragment> F = readKind(*Kind);
+  addConstant(D, "num_elements", F ? Target.numElements(*F) : 1);
+  addConstant(D, WaveSizeName, Target.WaveSize);
+  DiagnosticsEngine &Diagnostics = S.getDiagnostics();
+  if (!F)
+    Diagnostics.Report(
+        placeOfUse(S, *Kind),
+        Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+        << toString(F.takeError());
+}
+
+void checkLaunch(Sema &S, const CUDAKernelCallExpr &Launch) {
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
+  if (S.getLangOpts().CUDAIsDevice || !readsWaveSize(Launch.getConfig(), Seen))
+    return;
+  DiagnosticsEngine &Diagnostics = S.getDiagnostics();
+  Diagnostics.Report(Launch.getConfig()->getBeginLoc(),
+                     Diagnostics.getCustomDiagID(
+                         DiagnosticsEngine::Error,
+                         "this launch is sized by 'wave_size', which is 1 in "
+                         "host code; use the device's 'warpSize' property"))
+      << Launch.getConfig()->getSourceRange();
+}
+
+} // namespace tessera

@@ -1,0 +1,121 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Staging of tiles in shared memory, for <tessera/wmma.h>.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_DETAIL_WMMA_STAGING_H
+#define TESSERA_DETAIL_WMMA_STAGING_H
+
+#include "wmma_fragment.h"
+
+namespace tessera::wmma {
+
+/// A row-major tile for `__shared__` memory. Its rows are an odd multiple of 16
+/// bytes apart, so any eight in a row start in different banks, and fragments
+/// load from it without bank conflicts.
+template <class T, int Rows, int Cols> struct shared_tile {
+  static_assert(Rows > 0 && Cols > 0 && 16 % sizeof(T) == 0 &&
+                    Cols * sizeof(T) % 16 == 0,
+                "a shared_tile's row must be a multiple of 16 bytes");
+
+  /// The `ld` to pass to load_matrix_sync and store_matrix_sync.
+  static constexpr unsigned stride = (Cols * sizeof(T) | 16) / sizeof(T);
+
+  alignas(32) T data[Rows * stride];
+
+  TESSERA_DETAIL_WRAPPER T *at(int row, int col) {
+    return data + row * int(stride) + col;
+  }
+  TESSERA_DETAIL_WRAPPER const T *at(int row, int col) const {
+    return data + row * int(stride) + col;
+  }
+};
+
+namespace detail {
+
+/// Calls `copy(row, col)` for each 16-byte chunk of a tile that falls to
+/// `thread`. Neighbouring threads take neighbouring chunks.
+template <int Threads, class T, int Rows, int Cols, class Copy>
+TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
+                                           unsigned thread, Copy copy) {
+  static_assert(Threads > 0, "a copy needs at least one thread");
+  constexpr unsigned width = 16 / sizeof(T), across = Cols / width,
+                     chunks = Rows * across;
+  __builtin_assume(thread < Threads);
+#pragma unroll wave_size> 1 ? 64 : 1
+  for (unsigned first = 0; first < chunks; first += Threads) {
+    if (chunks % Threads != 0 && first + thread >= chunks)
+      break;
+    // Where it is possible, keep the thread's part apart from the constant one.
+    if constexpr (Threads % across == 0)
+      copy(thread / across, first / across, thread % across * width);
+    else
+      copy((first + thread) / across, 0U, (first + thread) % across * width);
+  }
+}
+
+} // namespace detail
+
+/// Starts to copy the row-major tile at `from`, in global memory, to `to`, in
+/// shared memory. `Threads` threads share the work, and each passes its number.
+/// `from` and `ld * sizeof(T)` must be multiples of 16.
+template <int Threads, class T, int Rows, int Cols>
+TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
+                                       const T *from, unsigned ld,
+                                       unsigned thread) {
+  detail::for_each_chunk<Threads>(
+      to, thread,
+      [&](unsigned row, unsigned more_rows, unsigned col)
+          __attribute__((always_inline)) {
+            __builtin_wmma_copy_async(to.at(row, col) + more_rows * to.stride,
+                                      from + (__SIZE_TYPE__(row) * ld + col) +
+                                          __SIZE_TYPE__(more_rows) * ld);
+          });
+}
+
+/// As above, with zeros outside `e`, from any pointer and stride.
+template <int Threads, class T, int Rows, int Cols>
+TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
+                                       const T *from, unsigned ld,
+                                       unsigned thread, extent e) {
+  bool is_aligned =
+      (reinterpret_cast<__UINTPTR_TYPE__>(from) | ld * sizeof(T)) % 16 == 0;
+  if (__builtin_expect(is_aligned && e.rows >= Rows && e.cols >= Cols, true))
+    return copy_async<Threads>(to, from, ld, thread);
+
+  constexpr int width = 16 / sizeof(T), across = Cols / width;
+#pragma nounroll
+  for (int chunk = int(thread); chunk < Rows * across; chunk += Threads) {
+    int row = chunk / across, col = chunk % across * width;
+    auto source = [&](int i) {
+      return from + (__SIZE_TYPE__(row) * ld + unsigned(col + i));
+    };
+    if (is_aligned && row < e.rows && col + width <= e.cols) {
+      __builtin_wmma_copy_async(to.at(row, col), source(0));
+      continue;
+    }
+#pragma nounroll
+    for (int i = 0; i < width; ++i)
+      *to.at(row, col + i) =
+          row < e.rows && col + i < e.cols ? *source(i) : T();
+  }
+}
+
+/// Closes a group: the copies that this thread has started since the last one.
+TESSERA_DETAIL_WRAPPER void copy_commit() { __builtin_wmma_copy_commit(); }
+
+/// Waits for all of this thread's groups but the newest `Pending`. The other
+/// threads' parts of a tile can be read after a barrier that follows this.
+template <int Pending = 0> TESSERA_DETAIL_WRAPPER void copy_wait() {
+  __builtin_wmma_copy_wait(Pending);
+}
+
+} // namespace tessera::wmma
+
+#endif // TESSERA_DETAIL_WMMA_STAGING_H
