@@ -122,9 +122,9 @@ Value *Wave::readAMD(Value *Word, Value *Source) {
     return B.CreateIntrinsic(Intrinsic::amdgcn_ds_bpermute,
                              {B.CreateShl(From, 2), Data});
   };
-  if (Target.WaveSize == 32 || Target.Version < 10)
+  if (Target.WaveSize == 32 || Target.Version != 11)
     return Permute(Source, Word);
-  // In an RDNA wave of 64, ds_bpermute stays within each half.
+  // In an RDNA3 wave of 64, ds_bpermute stays within each half.
   Value *Crossing = B.CreateAnd(B.CreateXor(Source, lane()), 32);
   Value *InOwnHalf = B.CreateXor(Source, Crossing);
   Value *Near = Permute(InOwnHalf, Word);
