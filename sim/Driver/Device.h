@@ -1,12 +1,13 @@
-//===- Device.h -------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The simulated device: its memory, and the program's kernels and variables,
-// compiled for the host.
-//
+///
+/// \file
+/// The simulated device: its memory, and the program's kernels and variables,
+/// compiled for the host.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_DRIVER_DEVICE_H

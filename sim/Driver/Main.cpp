@@ -1,14 +1,15 @@
-//===- Main.cpp -----------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// tessera-sim: compiles a CUDA or HIP program and runs it with no GPU.
-//
-// Clang runs twice. Device code becomes lowered IR, which the Device compiles
-// for the host. Host code becomes a shared library, whose main() is called.
-//
+///
+/// \file
+/// tessera-sim: compiles a CUDA or HIP program and runs it with no GPU.
+///
+/// Clang runs twice. Device code becomes lowered IR, which the Device compiles
+/// for the host. Host code becomes a shared library, whose main() is called.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Device.h"

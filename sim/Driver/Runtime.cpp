@@ -1,12 +1,13 @@
-//===- Runtime.cpp --------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The host side of the CUDA and HIP runtimes: what Clang's generated code and
-// the stand-in headers call. All of it is synchronous.
-//
+///
+/// \file
+/// The host side of the CUDA and HIP runtimes: what Clang's generated code and
+/// the stand-in headers call. All of it is synchronous.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Device.h"

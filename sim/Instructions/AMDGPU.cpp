@@ -1,12 +1,13 @@
-//===- AMDGPU.cpp ---------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// AMD's instructions that involve one lane or only synchronise, after the RDNA
-// and CDNA instruction set guides and LLVM's AMDGPU usage guide.
-//
+///
+/// \file
+/// AMD's instructions that involve one lane or only synchronise, after the RDNA
+/// and CDNA instruction set guides and LLVM's AMDGPU usage guide.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

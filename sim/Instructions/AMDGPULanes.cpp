@@ -1,12 +1,13 @@
-//===- AMDGPULanes.cpp ----------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// AMD's instructions that move data between lanes, after the RDNA and CDNA
-// instruction set guides.
-//
+///
+/// \file
+/// AMD's instructions that move data between lanes, after the RDNA and CDNA
+/// instruction set guides.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

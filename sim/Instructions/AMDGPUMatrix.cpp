@@ -1,12 +1,13 @@
-//===- AMDGPUMatrix.cpp ---------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// AMD's WMMA and MFMA instructions, after the RDNA3, RDNA4 and CDNA instruction
-// set guides.
-//
+///
+/// \file
+/// AMD's WMMA and MFMA instructions, after the RDNA3, RDNA4 and CDNA
+/// instruction set guides.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

@@ -1,11 +1,12 @@
-//===- Instructions.cpp ---------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Finds an instruction's model, and holds what both vendors' models use.
-//
+///
+/// \file
+/// Finds an instruction's model, and holds what both vendors' models use.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

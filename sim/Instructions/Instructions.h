@@ -1,11 +1,12 @@
-//===- Instructions.h -------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The models of the GPUs' instructions, found by the intrinsic's name.
-//
+///
+/// \file
+/// The models of the GPUs' instructions, found by the intrinsic's name.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INSTRUCTIONS_INSTRUCTIONS_H

@@ -1,11 +1,12 @@
-//===- Library.cpp --------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The device functions that the stand-in headers leave to the simulator.
-//
+///
+/// \file
+/// The device functions that the stand-in headers leave to the simulator.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

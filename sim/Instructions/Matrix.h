@@ -1,12 +1,13 @@
-//===- Matrix.h -------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// What every matrix instruction does: gather three matrices from a wave's
-// registers, multiply and add, and scatter the result.
-//
+///
+/// \file
+/// What every matrix instruction does: gather three matrices from a wave's
+/// registers, multiply and add, and scatter the result.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INSTRUCTIONS_MATRIX_H

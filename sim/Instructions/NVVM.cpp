@@ -1,11 +1,12 @@
-//===- NVVM.cpp -----------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// NVIDIA's instructions other than the matrix ones, after the PTX ISA.
-//
+///
+/// \file
+/// NVIDIA's instructions other than the matrix ones, after the PTX ISA.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

@@ -1,12 +1,13 @@
-//===- NVVMMatrix.cpp -----------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// NVIDIA's mma.sync, ldmatrix, stmatrix and wmma instructions, after the PTX
-// ISA's chapter on warp-level matrix instructions.
-//
+///
+/// \file
+/// NVIDIA's mma.sync, ldmatrix, stmatrix and wmma instructions, after the PTX
+/// ISA's chapter on warp-level matrix instructions.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

@@ -1,11 +1,12 @@
-//===- Number.cpp ---------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The formats of the numbers in registers and memory.
-//
+///
+/// \file
+/// The formats of the numbers in registers and memory.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Number.h"

@@ -1,11 +1,12 @@
-//===- Number.h -------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The formats of the numbers in registers and memory.
-//
+///
+/// \file
+/// The formats of the numbers in registers and memory.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INSTRUCTIONS_NUMBER_H

@@ -1,15 +1,16 @@
-//===- Lane.h ---------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// One thread of a running kernel, as an instruction's model sees it.
-//
-// Translated code leaves everything that a CPU cannot do to the simulator: it
-// stores the operands in a frame, names a Site, and loads the result from the
-// frame when the Site's Operation has run.
-//
+///
+/// \file
+/// One thread of a running kernel, as an instruction's model sees it.
+///
+/// Translated code leaves everything that a CPU cannot do to the simulator: it
+/// stores the operands in a frame, names a Site, and loads the result from the
+/// frame when the Site's Operation has run.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_MACHINE_LANE_H

@@ -1,11 +1,12 @@
-//===- Memory.cpp ---------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The device's memory: which bytes a kernel may touch, and what they are.
-//
+///
+/// \file
+/// The device's memory: which bytes a kernel may touch, and what they are.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Machine/Memory.h"

@@ -1,15 +1,16 @@
-//===- Memory.h -------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The device's memory: which bytes a kernel may touch, and what they are.
-//
-// Device pointers are host pointers. AMD's shared and private pointers have 32
-// bits, and CUDA code narrows shared pointers to 32 bits too, so shared memory
-// and the lanes' stacks lie at fixed addresses below 4 GiB.
-//
+///
+/// \file
+/// The device's memory: which bytes a kernel may touch, and what they are.
+///
+/// Device pointers are host pointers. AMD's shared and private pointers have 32
+/// bits, and CUDA code narrows shared pointers to 32 bits too, so shared memory
+/// and the lanes' stacks lie at fixed addresses below 4 GiB.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_MACHINE_MEMORY_H

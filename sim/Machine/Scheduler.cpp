@@ -1,16 +1,17 @@
-//===- Scheduler.cpp ------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Runs a kernel's threads, a lane to a fiber.
-//
-// A lane runs until it reaches an operation that needs other lanes. When no
-// lane of a wave can run, the lanes that are furthest behind in the program go
-// on together, which is how diverged lanes reconverge on a GPU. A wave runs
-// until it reaches a barrier, so a missing barrier shows as a wrong result.
-//
+///
+/// \file
+/// Runs a kernel's threads, a lane to a fiber.
+///
+/// A lane runs until it reaches an operation that needs other lanes. When no
+/// lane of a wave can run, the lanes that are furthest behind in the program go
+/// on together, which is how diverged lanes reconverge on a GPU. A wave runs
+/// until it reaches a barrier, so a missing barrier shows as a wrong result.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Machine/Scheduler.h"

@@ -1,12 +1,13 @@
-//===- Accesses.cpp -------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Checks a function's loads and stores, and makes its atomic operations plain
-// ones: only one lane runs at a time.
-//
+///
+/// \file
+/// Checks a function's loads and stores, and makes its atomic operations plain
+/// ones: only one lane runs at a time.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Machine/Scheduler.h"

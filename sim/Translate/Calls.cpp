@@ -1,12 +1,13 @@
-//===- Calls.cpp ----------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Replaces the calls that the host cannot make by their models, and records the
-// order in which diverged lanes reach them.
-//
+///
+/// \file
+/// Replaces the calls that the host cannot make by their models, and records
+/// the order in which diverged lanes reach them.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"

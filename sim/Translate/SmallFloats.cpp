@@ -1,16 +1,17 @@
-//===- SmallFloats.cpp ----------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Removes half and bfloat from a module.
-//
-// First each operation on them widens its operands to double, which is exact,
-// and rounds its result once. A double has more than twice their precision, so
-// the basic operations round as if directly. What is left only moves bits, and
-// is then given the type i16.
-//
+///
+/// \file
+/// Removes half and bfloat from a module.
+///
+/// First each operation on them widens its operands to double, which is exact,
+/// and rounds its result once. A double has more than twice their precision, so
+/// the basic operations round as if directly. What is left only moves bits, and
+/// is then given the type i16.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Number.h"

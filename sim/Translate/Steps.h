@@ -1,11 +1,12 @@
-//===- Steps.h --------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The steps of translation, and how they call the simulator.
-//
+///
+/// \file
+/// The steps of translation, and how they call the simulator.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_TRANSLATE_STEPS_H

@@ -1,11 +1,12 @@
-//===- Translate.cpp ------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Turns a GPU's lowered IR into IR that the host can run.
-//
+///
+/// \file
+/// Turns a GPU's lowered IR into IR that the host can run.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Translate.h"

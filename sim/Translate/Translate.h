@@ -1,15 +1,16 @@
-//===- Translate.h ----------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Turns a GPU's lowered IR into IR that the host can run.
-//
-// The steps, in order: check every memory access; hand the GPU's intrinsics to
-// their models; replace half and bfloat by integers; place the variables; give
-// the module the host's ABI.
-//
+///
+/// \file
+/// Turns a GPU's lowered IR into IR that the host can run.
+///
+/// The steps, in order: check every memory access; hand the GPU's intrinsics to
+/// their models; replace half and bfloat by integers; place the variables; give
+/// the module the host's ABI.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_TRANSLATE_TRANSLATE_H

@@ -1,12 +1,13 @@
-//===- abi.h ----------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// What the simulator exports to the stand-in runtime headers. Statuses are
-// numbered as in both SDKs.
-//
+///
+/// \file
+/// What the simulator exports to the stand-in runtime headers. Statuses are
+/// numbered as in both SDKs.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_ABI_H

@@ -1,13 +1,14 @@
-//===- api.inc ------------------------------------------------------------===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The runtime API, which CUDA and HIP spell alike but for a prefix. The
-// includer defines TS_API(name) to add it. There is one device, all work is
-// done when a call returns, and so streams and events only keep time.
-//
+///
+/// \file
+/// The runtime API, which CUDA and HIP spell alike but for a prefix. The
+/// includer defines TS_API(name) to add it. There is one device, all work is
+/// done when a call returns, and so streams and events only keep time.
+///
 //===----------------------------------------------------------------------===//
 
 enum TS_API(Error_t) {

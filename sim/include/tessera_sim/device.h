@@ -1,12 +1,13 @@
-//===- device.h -------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Thread indices, synchronisation, shuffles, votes and atomics. CUDA's and
-// HIP's spellings work in both languages.
-//
+///
+/// \file
+/// Thread indices, synchronisation, shuffles, votes and atomics. CUDA's and
+/// HIP's spellings work in both languages.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_DEVICE_H

@@ -1,11 +1,12 @@
-//===- host.h ---------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// What the stand-ins for both runtime APIs are built from.
-//
+///
+/// \file
+/// What the stand-ins for both runtime APIs are built from.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_HOST_H

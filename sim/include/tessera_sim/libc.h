@@ -1,11 +1,12 @@
-//===- libc.h ---------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The C library, and the parts of it that device code may call.
-//
+///
+/// \file
+/// The C library, and the parts of it that device code may call.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_LIBC_H

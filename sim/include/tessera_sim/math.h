@@ -1,12 +1,13 @@
-//===- math.h ---------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Device math. It runs in the host's math library, so the fast variants are as
-// accurate as the others.
-//
+///
+/// \file
+/// Device math. It runs in the host's math library, so the fast variants are as
+/// accurate as the others.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_MATH_H

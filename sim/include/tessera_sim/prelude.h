@@ -1,11 +1,12 @@
-//===- prelude.h ------------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// What a CUDA or HIP compiler provides before a program's first line.
-//
+///
+/// \file
+/// What a CUDA or HIP compiler provides before a program's first line.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_PRELUDE_H

@@ -1,11 +1,12 @@
-//===- small_float.h --------------------------------------------*- C++ -*-===//
+//===----------------------------------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// What the SDKs' half and bfloat16 types have in common.
-//
+///
+/// \file
+/// What the SDKs' half and bfloat16 types have in common.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_INCLUDE_SMALL_FLOAT_H
