@@ -34,7 +34,7 @@ enum class BF16Ops : unsigned {
   Multiply = 1 << 4,
   FMA = 1 << 5,
   Compare = 1 << 6,
-  /// llvm.minnum and llvm.maxnum.
+  /// The least or greatest of two numbers, ignoring a NaN.
   MinMax = 1 << 7,
   LLVM_MARK_AS_BITMASK_ENUM(MinMax)
 };

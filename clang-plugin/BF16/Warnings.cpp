@@ -27,9 +27,10 @@ unsigned addWarning(DiagnosticsEngine &Diagnostics, diag::Group Group,
   unsigned ID = Diagnostics.getDiagnosticIDs()->getCustomDiagID(
       {diag::Severity::Warning, Text, DiagnosticIDs::CLASS_WARNING,
        /*ShowInSystemHeader=*/false, /*ShowInSystemMacro=*/false, Group});
-  // The first query takes the group's severity of the moment. Make that the
-  // command line's, and not that of a pragma which has since been popped.
-  (void)Diagnostics.isIgnored(ID, SourceLocation());
+  // The first query takes the group's severity of the moment. Ask now, so that
+  // it is the command line's and not that of a pragma since popped.
+  if (Diagnostics.isIgnored(ID, SourceLocation()))
+    Diagnostics.setSeverity(ID, diag::Severity::Ignored, SourceLocation());
   return ID;
 }
 

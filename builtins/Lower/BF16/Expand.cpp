@@ -94,6 +94,8 @@ BF16Ops kindOf(const Instruction &I) {
       return BF16Ops::FMA;
     case Intrinsic::minnum:
     case Intrinsic::maxnum:
+    case Intrinsic::minimumnum:
+    case Intrinsic::maximumnum:
       return BF16Ops::MinMax;
     default:
       return BF16Ops::None;
@@ -152,8 +154,7 @@ private:
       return Round.fromInteger(X, isa<SIToFPInst>(Cast));
     case Instruction::FPToSI:
     case Instruction::FPToUI:
-      return B.CreateCast(Cast.getOpcode(), Round.widen(X, B.getFloatTy()),
-                          Cast.getType());
+      return Round.toInteger(X, Cast.getType(), isa<FPToSIInst>(Cast));
     default:
       return nullptr;
     }

@@ -11,6 +11,9 @@
 /// lives across blocks as a `float`, and narrow it again at each use: by a call
 /// on x86, and by an instruction that may flush it on gfx7.
 ///
+/// A `freeze` stands between each cast and a phi. It costs nothing, and stops
+/// CodeGenPrepare from giving the phi its old type back.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/BF16/Steps.h"
@@ -57,10 +60,12 @@ public:
       rewrite(*Operand, Original);
 
     for (Instruction *I : Users) {
-      if (isa<BitCastInst>(I) && I->getType() == I->getOperand(0)->getType()) {
-        I->replaceAllUsesWith(I->getOperand(0));
-        I->eraseFromParent();
-      }
+      if (!isa<BitCastInst>(I) || I->getType() != I->getOperand(0)->getType())
+        continue;
+      Value *Bits = I->getOperand(0);
+      I->replaceAllUsesWith(
+          isa<PHINode>(Bits) ? IRBuilder<>(I).CreateFreeze(Bits) : Bits);
+      I->eraseFromParent();
     }
   }
 
@@ -71,8 +76,13 @@ private:
       return Operand.set(bitsOf(Operand));
     bool IsAtHand =
         isa<Constant>(Operand) || blockOf(Operand) == User->getParent();
-    if (Operand->getType() != Original || !IsAtHand)
-      Operand.set(IRBuilder<>(User).CreateBitCast(bitsOf(Operand), Original));
+    if (Operand->getType() == Original && IsAtHand)
+      return;
+    IRBuilder<> B(User);
+    Value *Bits = bitsOf(Operand);
+    if (isa<PHINode>(Bits))
+      Bits = B.CreateFreeze(Bits);
+    Operand.set(B.CreateBitCast(Bits, Original));
   }
 
   BasicBlock *blockOf(Value *V) {
@@ -90,8 +100,10 @@ private:
       BasicBlock::iterator Place =
           Definition ? *Definition->getInsertionPointAfterDef()
                      : F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-      Cast = IRBuilder<>(Place->getParent(), Place)
-                 .CreateBitCast(V, bitsType(V->getType()));
+      IRBuilder<> B(Place->getParent(), Place);
+      Cast = B.CreateBitCast(V, bitsType(V->getType()));
+      if (isa<Instruction>(Cast) && any_of(V->users(), IsaPred<PHINode>))
+        Cast = B.CreateFreeze(Cast);
     }
     return Cast;
   }

@@ -54,8 +54,7 @@ public:
     if (When == Stage::Start && UsesBF16 && Level != OptimizationLevel::O0)
       Changed |= guardAgainstHalf(M);
     if (When == Stage::Finish)
-      Changed |=
-          defineRuntime(M, Level == OptimizationLevel::O0 || isForLTO(M));
+      Changed |= defineRuntime(M);
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 
@@ -74,11 +73,6 @@ private:
     if (IsPortable && When == Stage::Finish)
       Changed |= moveAsIntegers(F);
     return Changed;
-  }
-
-  /// Clang sets this flag for both kinds of LTO.
-  static bool isForLTO(const Module &M) {
-    return M.getModuleFlag("EnableSplitLTOUnit");
   }
 
   Stage When;

@@ -153,8 +153,11 @@ private:
         if (Node->getOperand(Index) == LinkageName)
           Node->replaceOperandWith(Index, MDString::get(M.getContext(), *New));
     };
-    for (DISubprogram *Subprogram : Finder.subprograms())
+    for (DISubprogram *Subprogram : Finder.subprograms()) {
       RespellNode(Subprogram, Subprogram->getRawLinkageName());
+      if (DISubprogram *Declaration = Subprogram->getDeclaration())
+        RespellNode(Declaration, Declaration->getRawLinkageName());
+    }
     for (DIGlobalVariableExpression *Global : Finder.global_variables())
       RespellNode(Global->getVariable(),
                   Global->getVariable()->getRawLinkageName());

@@ -21,7 +21,7 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-constexpr unsigned FractionBits = 7, Bias = 127;
+constexpr unsigned FractionBits = 7, Bias = 127, FloatPrecision = 24;
 constexpr unsigned SignBit = 0x8000, Infinity = 0x7f80, QuietBit = 0x40;
 
 Constant *like(Value *Integer, uint64_t N) {
@@ -140,44 +140,62 @@ Value *Rounder::narrowWide(Value *X) {
   return B.CreateOr(Result, B.CreateAnd(B.CreateLShr(Word, 16), SignBit));
 }
 
-/// Rounds the integer \p X to odd, so that `float` holds it exactly. Two's
+/// Rounds the integer \p X to odd at the bit above the mask \p Lost. Two's
 /// complement needs no special case: rounding to odd is symmetric.
-Value *Rounder::keepFloatPrecision(Value *X, bool IsSigned) {
-  constexpr unsigned Precision = 24;
-  const unsigned Width = X->getType()->getScalarSizeInBits();
-  if (Width <= Precision)
-    return X;
-
-  Value *Magnitude = IsSigned ? B.CreateXor(X, B.CreateAShr(X, Width - 1)) : X;
-  Value *Excess = B.CreateLShr(Magnitude, Precision);
-  Value *Lost;
-  if (Width <= 32) {
-    // Any such number keeps 17 bits or more, and SSE has no vector ctlz.
-    Lost = B.CreateSelect(B.CreateIsNull(Excess), like(X, 0), like(X, 0xff));
-  } else {
-    Value *Zeros = B.CreateBinaryIntrinsic(
-        Intrinsic::ctlz, B.CreateOr(Magnitude, 1), B.getTrue());
-    Value *Ones = Constant::getAllOnesValue(X->getType());
-    Lost = B.CreateLShr(B.CreateLShr(Ones, Precision), Zeros);
-  }
+Value *Rounder::roundToOdd(Value *X, Value *Lost) {
   Value *Sticky = B.CreateAdd(B.CreateAnd(X, Lost), Lost);
   return B.CreateAnd(B.CreateOr(X, Sticky), B.CreateNot(Lost));
 }
 
 Value *Rounder::fromInteger(Value *X, bool IsSigned) {
   const unsigned Width = X->getType()->getScalarSizeInBits();
-  if (Width > 128) {
-    // The back end's conversion of a _BitInt wraps its exponent on overflow.
-    APInt Limit = APInt::getLowBitsSet(Width, 128);
-    X = B.CreateBinaryIntrinsic(IsSigned ? Intrinsic::smin : Intrinsic::umin, X,
-                                ConstantInt::get(X->getType(), Limit));
-    if (IsSigned)
-      X = B.CreateBinaryIntrinsic(Intrinsic::smax, X,
-                                  ConstantInt::get(X->getType(), -Limit));
+  Type *Float = shaped(X, B.getFloatTy());
+  auto ToFloat = [&](Value *V) {
+    return IsSigned ? B.CreateSIToFP(V, Float) : B.CreateUIToFP(V, Float);
+  };
+  if (Width <= FloatPrecision)
+    return narrow(ToFloat(X));
+
+  Value *Magnitude = IsSigned ? B.CreateXor(X, B.CreateAShr(X, Width - 1)) : X;
+  Value *Excess = B.CreateLShr(Magnitude, FloatPrecision);
+  if (Width <= 32) {
+    // Without its low byte, such a number has 17 bits or more left.
+    Value *Lost =
+        B.CreateSelect(B.CreateIsNull(Excess), like(X, 0), like(X, 0xff));
+    return narrow(ToFloat(roundToOdd(X, Lost)));
   }
-  return narrow(
-      B.CreateCast(IsSigned ? Instruction::SIToFP : Instruction::UIToFP,
-                   keepFloatPrecision(X, IsSigned), shaped(X, B.getFloatTy())));
+
+  // Convert the leading bits and scale them: NVPTX cannot convert 128 bits.
+  Value *Shift = B.CreateSub(
+      like(X, Width),
+      B.CreateBinaryIntrinsic(Intrinsic::ctlz, Excess, B.getFalse()));
+  Value *Odd =
+      roundToOdd(X, B.CreateSub(B.CreateShl(like(X, 1), Shift), like(X, 1)));
+  Value *Leading =
+      IsSigned ? B.CreateAShr(Odd, Shift) : B.CreateLShr(Odd, Shift);
+  Shift = resize(Shift, 32);
+  Value *Exponent = B.CreateAdd(
+      B.CreateBinaryIntrinsic(Intrinsic::umin, Shift, like(Shift, Bias)),
+      like(Shift, Bias));
+  Value *Scale =
+      B.CreateBitCast(B.CreateShl(Exponent, FloatPrecision - 1), Float);
+  return narrow(B.CreateFMul(ToFloat(resize(Leading, 32)), Scale));
+}
+
+Value *Rounder::toInteger(Value *X, Type *To, bool IsSigned) {
+  if (To->getScalarSizeInBits() <= 64) {
+    Value *Float = widen(X, B.getFloatTy());
+    return IsSigned ? B.CreateFPToSI(Float, To) : B.CreateFPToUI(Float, To);
+  }
+  // Move what is too much for 32 bits from the exponent to a shift.
+  Value *Bits = bitsOf(X);
+  Value *Exponent = B.CreateAnd(B.CreateLShr(Bits, FractionBits), 0xff);
+  Value *Shift = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Exponent,
+                                         like(Bits, Bias + FractionBits));
+  Value *Scaled = fromBits(B.CreateSub(Bits, B.CreateShl(Shift, FractionBits)));
+  Value *Leading =
+      toInteger(Scaled, shaped(X, B.getInt32Ty()), /*IsSigned=*/true);
+  return B.CreateShl(B.CreateSExt(Leading, To), B.CreateZExt(Shift, To));
 }
 
 /// The product is exact in `double`. The sum is not, but Knuth's two-sum gives

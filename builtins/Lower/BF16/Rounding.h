@@ -32,6 +32,8 @@ public:
   /// Rounds the floating-point value \p X, of 32 bits or more, to bf16.
   llvm::Value *narrow(llvm::Value *X);
   llvm::Value *fromInteger(llvm::Value *X, bool IsSigned);
+  /// Truncates the bf16 value \p X towards zero; \p To has its shape.
+  llvm::Value *toInteger(llvm::Value *X, llvm::Type *To, bool IsSigned);
   /// X * Y + Z on bf16 values, rounded once.
   llvm::Value *fusedMultiplyAdd(llvm::Value *X, llvm::Value *Y, llvm::Value *Z);
 
@@ -45,7 +47,7 @@ private:
   llvm::Value *narrowFloat(llvm::Value *X);
   llvm::Value *narrowWide(llvm::Value *X);
   llvm::Value *leadingWord(llvm::Value *X);
-  llvm::Value *keepFloatPrecision(llvm::Value *X, bool IsSigned);
+  llvm::Value *roundToOdd(llvm::Value *X, llvm::Value *Lost);
   llvm::Value *resize(llvm::Value *Integer, unsigned Width);
 
   llvm::IRBuilderBase &B;

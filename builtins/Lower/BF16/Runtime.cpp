@@ -8,8 +8,9 @@
 /// Defines __truncsfbf2 and __truncdfbf2 in the modules that may call them.
 ///
 /// No conversion is left for them in portable code. But the x86 back end also
-/// calls the first to move a value: at -O0, out of an invoke or an aggregate,
-/// or after link-time optimisation has turned integers back into bf16.
+/// calls the first to move an argument or result: at -O0, out of an invoke or
+/// an aggregate, or once a sanitizer or link-time optimisation has rearranged
+/// the function.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +18,6 @@
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -26,27 +26,10 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-/// Whether the back end selects \p I, which has to do with bf16, as one move.
-bool isPlainMove(const Instruction &I) {
-  if (const auto *Call = dyn_cast<CallInst>(&I))
-    if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
-      return false;
-  auto IsLocal = [&](const Value *V) {
-    if (!containsBF16(V->getType()) || isa<Constant>(V))
-      return true;
-    const auto *Definition = dyn_cast<Instruction>(V);
-    return Definition ? Definition->getParent() == I.getParent()
-                      : I.getParent()->isEntryBlock();
-  };
-  return isa<BitCastInst, CallInst, ReturnInst>(I) &&
-         all_of(I.operand_values(), IsLocal);
-}
-
-bool mayCallRuntime(const Function &F, bool IsOptimizedAgain) {
+bool hasBF16Values(const Function &F) {
+  auto HasBF16 = [](const Value *V) { return containsBF16(V->getType()); };
   return any_of(instructions(F), [&](const Instruction &I) {
-    auto HasBF16 = [](const Value *V) { return containsBF16(V->getType()); };
-    return (HasBF16(&I) || any_of(I.operand_values(), HasBF16)) &&
-           (IsOptimizedAgain || F.hasOptNone() || !isPlainMove(I));
+    return HasBF16(&I) || any_of(I.operand_values(), HasBF16);
   });
 }
 
@@ -79,12 +62,12 @@ void defineNarrowing(Module &M, StringRef Name, Type *From) {
 
 } // namespace
 
-bool defineRuntime(Module &M, bool IsOptimizedAgain) {
+bool defineRuntime(Module &M) {
   if (!M.getTargetTriple().isX86())
     return false;
   bool NeedsFloat = false, NeedsDouble = false;
   for (const Function &F : M) {
-    if (!mayCallRuntime(F, IsOptimizedAgain))
+    if (!hasBF16Values(F))
       continue;
     NeedsFloat = true;
     NeedsDouble |= Options::of(F).BF16 == BF16Mode::Native;

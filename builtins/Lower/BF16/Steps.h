@@ -64,9 +64,8 @@ bool moveAsIntegers(llvm::Function &F);
 bool passAsIntegers(llvm::Module &M);
 
 /// Defines the conversion routines that the back end may call and that libgcc
-/// lacks before version 13. \p IsOptimizedAgain says that link-time
-/// optimisation follows.
-bool defineRuntime(llvm::Module &M, bool IsOptimizedAgain);
+/// lacks before version 13.
+bool defineRuntime(llvm::Module &M);
 
 /// Gives bf16 the requested spelling in every mangled name.
 bool respellSymbols(llvm::Module &M);
