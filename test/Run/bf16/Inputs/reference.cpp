@@ -112,7 +112,7 @@ void run(const char *Name, const char *Wanted, Expression Evaluate) {
       printf("%u %016lx%016lx\n", I, uint64_t(Result >> 64), uint64_t(Result));
   }
   if (!Wanted)
-    printf("constexpr uint64_t Expected%s = 0x%016lx;\n", Name, Sum);
+    printf("constexpr unsigned long Expected%s = 0x%016lx;\n", Name, Sum);
 }
 
 } // namespace
