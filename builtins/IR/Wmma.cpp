@@ -20,7 +20,7 @@ namespace tessera {
 namespace {
 
 // Each in the order of its enumeration.
-constexpr StringLiteral UseNames[] = {"a", "b", "acc"};
+constexpr StringLiteral UseNames[] = {"a", "b", "acc", "rows"};
 constexpr StringLiteral OrderNames[] = {"row", "col"};
 constexpr StringLiteral ReductionNames[] = {"sum", "max", "min"};
 constexpr StringLiteral KindNames[] = {
@@ -116,12 +116,12 @@ Element sumTypeOf(Element E) {
 
 Error Fragment::verify() const {
   using E = Element;
-  if (Role == FragmentUse::Accumulator &&
+  if (!isOperand() &&
       !is_contained({E::F16, E::BF16, E::F32, E::F64, E::I32}, Type))
     return fail("an accumulator cannot hold {0}; use _Float16, __bf16, float, "
                 "double or int",
                 nameOf(Type));
-  if (Role != FragmentUse::Accumulator &&
+  if (isOperand() &&
       !is_contained({E::F16, E::BF16, E::TF32, E::F32, E::F64, E::S8, E::U8},
                     Type))
     return fail("matrix_a and matrix_b cannot hold {0}; use _Float16, __bf16, "
@@ -137,9 +137,7 @@ Error Fragment::verify() const {
 std::string Fragment::name() const {
   std::string Name =
       join_items('_', spell(UseNames, Role), Size.name(), nameOf(Type));
-  return Role == FragmentUse::Accumulator
-             ? Name
-             : join_items('_', Name, spell(OrderNames, Memory));
+  return isOperand() ? join_items('_', Name, spell(OrderNames, Memory)) : Name;
 }
 
 std::optional<Fragment> Fragment::parse(StringRef Name) {
@@ -171,8 +169,7 @@ Error WmmaOp::verify() const {
     return verifyProduct(Fragments);
   if (Fragments.size() == 2)
     return verifyPair(What, Fragments[0], Fragments[1]);
-  if ((What == Load || What == Store) &&
-      Fragments[0].Role != FragmentUse::Accumulator &&
+  if ((What == Load || What == Store) && Fragments[0].isOperand() &&
       Fragments[0].Memory != Memory)
     return fail("matrix_a and matrix_b are loaded and stored in the layout "
                 "that their type names");

@@ -19,7 +19,8 @@
 
 namespace tessera {
 
-enum class FragmentUse { A, B, Accumulator };
+/// PerRow is one column: a value for each row of an accumulator.
+enum class FragmentUse { A, B, Accumulator, PerRow };
 enum class Order { Row, Column };
 enum class Reduction { Sum, Max, Min };
 
@@ -28,11 +29,18 @@ struct Fragment {
   FragmentUse Role;
   Shape Size;
   Element Type;
-  /// The order of A and B in memory. Order::Row in every accumulator.
+  /// The order of A and B in memory. Order::Row in every other fragment.
   Order Memory = Order::Row;
 
   unsigned rows() const { return Role == FragmentUse::B ? Size.K : Size.M; }
-  unsigned columns() const { return Role == FragmentUse::A ? Size.K : Size.N; }
+  unsigned columns() const {
+    return Role == FragmentUse::PerRow ? 1
+           : Role == FragmentUse::A    ? Size.K
+                                       : Size.N;
+  }
+  bool isOperand() const {
+    return Role == FragmentUse::A || Role == FragmentUse::B;
+  }
 
   /// Fails, in words for the user, unless every target has this fragment.
   llvm::Error verify() const;

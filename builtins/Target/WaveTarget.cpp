@@ -95,9 +95,7 @@ StringRef layoutUser(const WmmaOp &Op) {
   case WmmaOp::Store:
     if (Op.Bounded)
       return "a store with an extent";
-    return Op.Fragments[0].Role == FragmentUse::Accumulator
-               ? ""
-               : "a store of matrix_a or matrix_b";
+    return Op.Fragments[0].isOperand() ? "a store of matrix_a or matrix_b" : "";
   case WmmaOp::Row:
     return "'row'";
   case WmmaOp::Column:
@@ -136,7 +134,7 @@ WaveTarget WaveTarget::of(const Function &F) {
 }
 
 std::optional<Shape> WaveTarget::opaqueTile(const Fragment &F) const {
-  if (!UsesOpaqueInstructions)
+  if (!UsesOpaqueInstructions || F.Role == FragmentUse::PerRow)
     return std::nullopt;
   bool IsTiled = std::min({F.Size.M, F.Size.N, F.Size.K}) >= TileEdge;
   Shape Tile = IsTiled ? Shape{TileEdge, TileEdge, TileEdge} : F.Size;
@@ -145,6 +143,8 @@ std::optional<Shape> WaveTarget::opaqueTile(const Fragment &F) const {
 }
 
 Layout WaveTarget::layoutOf(const Fragment &F) const {
+  if (F.Role == FragmentUse::PerRow)
+    return layoutOf({FragmentUse::Accumulator, F.Size, F.Type}).rowsOnly();
   TileLayouts Tiles = tileLayouts(Unit, WaveSize, F.Type);
   Coord Size{F.rows(), F.columns()};
   if (F.Role == FragmentUse::A)

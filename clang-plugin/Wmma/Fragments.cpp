@@ -60,16 +60,16 @@ llvm::Expected<Fragment> readKind(const ClassTemplateSpecializationDecl &Kind) {
     return static_cast<unsigned>(std::max<int64_t>(Number(I), 0));
   };
   if (Number(UseArgument) < 0 ||
-      Number(UseArgument) > static_cast<int>(FragmentUse::Accumulator))
+      Number(UseArgument) > static_cast<int>(FragmentUse::PerRow))
     return llvm::createStringError(
-        "a fragment's use must be matrix_a, matrix_b or accumulator");
+        "a fragment's use must be matrix_a, matrix_b, accumulator or per_row");
   auto Role = static_cast<FragmentUse>(Number(UseArgument));
-  if (Role == FragmentUse::Accumulator && Number(OrderArgument) != NoOrder)
+  bool IsOperand = Role == FragmentUse::A || Role == FragmentUse::B;
+  if (!IsOperand && Number(OrderArgument) != NoOrder)
     return llvm::createStringError(
         "an accumulator's type names no layout; pass mem_row_major or "
         "mem_col_major to its loads and stores");
-  if (Role != FragmentUse::Accumulator && Number(OrderArgument) != 0 &&
-      Number(OrderArgument) != 1)
+  if (IsOperand && Number(OrderArgument) != 0 && Number(OrderArgument) != 1)
     return llvm::createStringError(
         "matrix_a and matrix_b need a layout; add row_major or col_major as "
         "the last template argument");
@@ -118,6 +118,8 @@ void addConstant(TagDecl &Class, StringRef Name, unsigned Value) {
   Member->setAccess(AS_public);
   Member->setInit(IntegerLiteral::Create(
       Context, llvm::APInt(Context.getIntWidth(T), Value), Context.IntTy, At));
+  SmallVector<PartialDiagnosticAt> Notes;
+  Member->checkForConstantInitialization(Notes);
   Class.addDecl(Member);
 }
 

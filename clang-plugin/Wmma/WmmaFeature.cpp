@@ -109,7 +109,7 @@ private:
     if (!readConstant(Given, 2))
       return false;
     const Fragment &F = Op.Fragments[0];
-    if (Given == 2 && F.Role == FragmentUse::Accumulator) {
+    if (Given == 2 && !F.isOperand()) {
       C.error("an accumulator's load or store needs a layout; pass "
               "mem_row_major or mem_col_major");
       return false;

@@ -172,6 +172,15 @@ TESSERA_DETAIL_WRAPPER void reduce_cols(To &to, const From &from,
   TESSERA_DETAIL_REDUCE(__builtin_wmma_reduce_cols);
 }
 
+/// Gives each element of `to` its row's value in `from`.
+template <class To, int M, int N, int K, class T,
+          class VT = detail::view_of<To>,
+          class VF = detail::view_of<fragment<per_row, M, N, K, T>>>
+TESSERA_DETAIL_WRAPPER void
+broadcast_rows(To &to, const fragment<per_row, M, N, K, T> &from) {
+  TESSERA_DETAIL_REDUCE_WITH(__builtin_wmma_reduce_rows, sum);
+}
+
 #undef TESSERA_DETAIL_REDUCE_WITH
 #undef TESSERA_DETAIL_REDUCE
 

@@ -20,6 +20,9 @@ namespace tessera::wmma {
 struct matrix_a;
 struct matrix_b;
 struct accumulator;
+/// One value for each row of an accumulator of the same shape. Every lane that
+/// holds part of a row has a copy of that row's value.
+struct per_row;
 struct row_major;
 struct col_major;
 
@@ -60,6 +63,7 @@ template <class Use>
 inline constexpr int use_code = __is_same(Use, matrix_a)      ? 0
                                 : __is_same(Use, matrix_b)    ? 1
                                 : __is_same(Use, accumulator) ? 2
+                                : __is_same(Use, per_row)     ? 3
                                                               : -1;
 
 /// Stands for no layout in a type, and for the type's own in an access.

@@ -39,6 +39,8 @@ template <class T, int Rows, int Cols> struct shared_tile {
 
 namespace detail {
 
+using size_t = decltype(sizeof 0);
+
 /// Calls `copy(row, col)` for each 16-byte chunk of a tile that falls to
 /// `thread`. Neighbouring threads take neighbouring chunks.
 template <int Threads, class T, int Rows, int Cols, class Copy>
@@ -48,7 +50,7 @@ TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
   constexpr unsigned width = 16 / sizeof(T), across = Cols / width,
                      chunks = Rows * across;
   __builtin_assume(thread < Threads);
-#pragma unroll wave_size> 1 ? 64 : 1
+#pragma unroll 16
   for (unsigned first = 0; first < chunks; first += Threads) {
     if (chunks % Threads != 0 && first + thread >= chunks)
       break;
@@ -74,8 +76,8 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
       [&](unsigned row, unsigned more_rows, unsigned col)
           __attribute__((always_inline)) {
             __builtin_wmma_copy_async(to.at(row, col) + more_rows * to.stride,
-                                      from + (__SIZE_TYPE__(row) * ld + col) +
-                                          __SIZE_TYPE__(more_rows) * ld);
+                                      from + (detail::size_t(row) * ld + col) +
+                                          detail::size_t(more_rows) * ld);
           });
 }
 
@@ -94,7 +96,7 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
   for (int chunk = int(thread); chunk < Rows * across; chunk += Threads) {
     int row = chunk / across, col = chunk % across * width;
     auto source = [&](int i) {
-      return from + (__SIZE_TYPE__(row) * ld + unsigned(col + i));
+      return from + (detail::size_t(row) * ld + unsigned(col + i));
     };
     if (is_aligned && row < e.rows && col + width <= e.cols) {
       __builtin_wmma_copy_async(to.at(row, col), source(0));

@@ -96,8 +96,11 @@ template <class F> struct traits;
 template <class Use, int M, int N, int K, class T, class Layout>
 struct traits<fragment<Use, M, N, K, T, Layout>> {
   static constexpr int rows = __is_same(Use, matrix_b) ? K : M;
-  static constexpr int cols = __is_same(Use, matrix_a) ? K : N;
+  static constexpr int cols = __is_same(Use, per_row)    ? 1
+                              : __is_same(Use, matrix_a) ? K
+                                                         : N;
   static constexpr bool is_accumulator = __is_same(Use, accumulator);
+  static constexpr bool has_layout = !__is_same(Layout, void);
   static constexpr bool by_rows = !__is_same(Layout, col_major);
   // The stride of a tile with no gaps.
   static constexpr int line = by_rows ? cols : rows;
@@ -111,7 +114,7 @@ template <class F> using element = typename F::storage_element_type;
 // Loads any fragment; an accumulator by rows.
 template <class F, class... Extent>
 __device__ void load(F &f, const element<F> *p, unsigned ld, Extent... e) {
-  if constexpr (traits<F>::is_accumulator)
+  if constexpr (!traits<F>::has_layout)
     load_matrix_sync(f, p, ld, mem_row_major, e...);
   else
     load_matrix_sync(f, p, ld, e...);

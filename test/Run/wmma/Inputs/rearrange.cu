@@ -102,7 +102,8 @@ const Region regions[] = {{5, 11, 13, 1},  {40, 40, 41, 0}, {40, 40, 48, 3},
                           {32, 32, 32, 0}, {32, 7, 32, 0},  {-4, 9, 16, 0}};
 
 template <class F> void test_load_extent() {
-  for (auto [rows, cols, ld, offset] : regions) {
+  for (Region r : regions) {
+    int rows = r.rows, cols = r.cols, ld = r.ld, offset = r.offset;
     auto *p =
         filled<element<F>>(
             offset + traits<F>::index(rows > 0 ? rows - 1 : 0, cols - 1, ld) +
@@ -120,7 +121,8 @@ template <class F> void test_load_extent() {
 }
 
 template <class F> void test_store_extent(layout_t layout) {
-  for (auto [rows, cols, ld, offset] : regions) {
+  for (Region r : regions) {
+    int rows = r.rows, cols = r.cols, ld = r.ld, offset = r.offset;
     auto *p = filled<element<F>>(offset + 48 * ld, -1, -1) + offset;
     RUN(store_inside<F>, p, ld, layout, rows, cols);
     expect(
@@ -191,6 +193,8 @@ int main() {
        Left<double, row_major, 8, 8, 4>>();
   test<RowSum, Sum<float, 32, 16>, Sum<f16, 32, 48>>();
   test<RowMax, Left<f16>, Right<bf16>>();
+  test<RowMax, fragment<per_row, 32, 16, 16, float>, Sum<float, 32, 32>>();
+  test<RowSum, Sum<float, 32, 32>, fragment<per_row, 32, 16, 16, float>>();
   test<ColumnMin, Sum<int, 32, 8>, Sum<int, 32, 8>>();
   test<ColumnSum, Sum<double, 8, 8, 4>, Sum<double, 8, 8, 4>>();
 
