@@ -1,0 +1,19 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The peer that nvcc compiles.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_BENCH_GPU_GEMM_NVCUDA_H
+#define TESSERA_BENCH_GPU_GEMM_NVCUDA_H
+
+/// C = A * B, row-major, with halves in A and B.
+void launch_nvcuda_gemm(const void *a, const void *b, float *c, int m, int n,
+                        int k);
+
+#endif // TESSERA_BENCH_GPU_GEMM_NVCUDA_H
