@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Device.h"
+#include "Instructions/ImageDescriptor.h"
 #include "Machine/Report.h"
 #include "Machine/Scheduler.h"
 #include "include/tessera_sim/abi.h"
@@ -145,6 +146,23 @@ Status tessera_sim::allowDynamicShared(const void *Function, int Size) {
                           D->Target.Name, D->Target.maxSharedBytes()));
   K->DynamicSharedLimit = Size;
   return Success;
+}
+
+Status tessera_sim::describe(const Image &I, uint32_t *Words) {
+  const GPU &Target = Device::get().Target;
+  if (!hasImages(Target))
+    return reject(ErrorNotSupported,
+                  "no images are modelled for " + Target.Name);
+  std::optional<ImageWords> Encoded = encodeImage(I, Target);
+  if (!Encoded)
+    return reject(ErrorNotSupported,
+                  "the image's format, size or alignment is not modelled");
+  llvm::copy(*Encoded, Words);
+  return Success;
+}
+
+void tessera_sim::describe(const Sampler &S, uint32_t *Words) {
+  llvm::copy(encodeSampler(S, Device::get().Target), Words);
 }
 
 static Status checkLaunch(const Launch &L) {

@@ -179,6 +179,10 @@ static Model modelArithmetic(const Callee &C) {
 Model modelAMDGPU(Callee C) {
   if (C.Name.starts_with("wmma.") || C.Name.starts_with("mfma."))
     return modelAMDGPUMatrix(C);
+  if (C.Name.consume_front("image."))
+    return modelImage(C);
+  if (C.Name.consume_front("cube"))
+    return modelCube(C);
   if (Model M = modelLaunchState(C.Name))
     return M;
   if (Model M = modelSynchronisation(C.Name))

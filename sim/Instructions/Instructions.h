@@ -43,6 +43,8 @@ Model modelNVVMMatrix(Callee C);
 Model modelAMDGPU(Callee C);
 Model modelAMDGPULanes(Callee C);
 Model modelAMDGPUMatrix(Callee C);
+Model modelImage(Callee C);
+Model modelCube(Callee C);
 /// The functions that the stand-in headers declare for device code.
 Model modelLibrary(Callee C);
 

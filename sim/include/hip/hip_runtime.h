@@ -18,6 +18,8 @@
 #define TESSERA_SIM_PREFIX "hip"
 #include <tessera_sim/api.inc>
 
+#include <tessera_sim/hip_textures.h>
+
 using hipDeviceProp_t = tessera_sim::DeviceProperties;
 using hipDeviceAttribute_t = tessera_sim::Attribute;
 #define TESSERA_SIM_ATTRIBUTE(cuda, hip, property)                             \
