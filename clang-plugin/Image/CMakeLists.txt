@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE ImageFeature.cpp)
+target_sources(tessera PRIVATE ClangBuiltins.cpp ImageFeature.cpp)

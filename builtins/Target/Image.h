@@ -1,0 +1,43 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What each target can do with images.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_TARGET_IMAGE_H
+#define TESSERA_TARGET_IMAGE_H
+
+#include "IR/Image.h"
+
+namespace llvm {
+class Triple;
+} // namespace llvm
+
+namespace tessera {
+
+struct ImageTarget {
+  /// The processor, or the architecture of a target that is no AMD GPU.
+  std::string Name;
+  bool HasImages = false;
+  /// Levels, gradients and gathers.
+  bool HasExtended = false;
+  /// Instructions with 16-bit data. The back end packs it or not.
+  bool HasD16 = false;
+  /// The bits that an instruction's cache policy may have.
+  unsigned CachePolicyBits = 0;
+
+  static ImageTarget get(const llvm::Triple &T, llvm::StringRef Processor);
+  static ImageTarget get(const llvm::Function &F);
+
+  /// Why \p Access cannot be compiled, or an empty string.
+  std::string refusal(const ImageAccess &Access) const;
+};
+
+} // namespace tessera
+
+#endif // TESSERA_TARGET_IMAGE_H
