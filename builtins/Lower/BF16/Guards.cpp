@@ -20,6 +20,14 @@ using namespace llvm;
 
 namespace tessera {
 
+/// Whether \p I may round the result of some arithmetic to `half`.
+static bool roundsToHalf(const Instruction &I) {
+  if (!isa<FPTruncInst>(I) || !I.getType()->getScalarType()->isHalfTy())
+    return false;
+  const auto *Widening = dyn_cast<FPExtInst>(I.getOperand(0));
+  return !Widening || !isBF16(Widening->getSrcTy());
+}
+
 /// Constant expressions never contract, hosts contract within a statement and
 /// devices across statements: they agree only if none does.
 bool forbidContraction(Function &F) {
@@ -51,8 +59,7 @@ bool guardAgainstHalf(Module &M) {
   SmallVector<Instruction *> Widenings;
   for (Function &F : M) {
     for (Instruction &I : instructions(F)) {
-      if (isa<FPTruncInst>(I) && I.getType()->getScalarType()->isHalfTy() &&
-          !isa<FPExtInst>(I.getOperand(0)))
+      if (roundsToHalf(I))
         AtRisk.insert(
             I.getType()->getWithNewType(Type::getBFloatTy(M.getContext())));
       else if (isa<FPExtInst>(I) && isBF16(I.getOperand(0)->getType()) &&

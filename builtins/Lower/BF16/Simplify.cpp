@@ -30,6 +30,7 @@ void compareAndExchange(IRBuilderBase &B, Value *Address, Value *Old,
   AtomicCmpXchgInst *Exchange = B.CreateAtomicCmpXchg(
       Address, OldBits, B.CreateBitCast(New, Bits), Alignment, Ordering,
       AtomicCmpXchgInst::getStrongestFailureOrdering(Ordering), Scope);
+  Exchange->setVolatile(Original->isVolatile());
   Exchange->copyMetadata(*Original);
   Succeeded = B.CreateExtractValue(Exchange, 1);
   Loaded = B.CreateBitCast(B.CreateExtractValue(Exchange, 0), Old->getType());

@@ -81,7 +81,8 @@ static void math(__bf16 X, __bf16 Y) {
   UNARY(sinh), UNARY(cosh), UNARY(tanh), UNARY(asinh), UNARY(acosh),
       UNARY(atanh);
   UNARY(erf), UNARY(erfc), UNARY(lgamma);
-  assert(same(std::tgamma(X), std::tgamma(double(X)))); // tgammal(8) misses 5040.
+  assert(
+      same(std::tgamma(X), std::tgamma(double(X)))); // tgammal(8) misses 5040.
   SAME_ANSWER(fpclassify), SAME_ANSWER(isnormal), SAME_ANSWER(isfinite);
   SAME_ANSWER(signbit), SAME_ANSWER(ilogb);
   if (std::isnan(X) || std::isnan(Y))

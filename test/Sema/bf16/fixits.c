@@ -32,6 +32,6 @@ BF16s vectors(Halves H) {
 float macro(__bf16 B, _Float16 H) { return ADD(B, H); }
 #ifdef __cplusplus
 // CXX: warning: mixing
-template <class T> float add(T X, _Float16 H) { return X + H; }
+template<class T> float add(T X, _Float16 H) { return X + H; }
 template float add(__bf16, _Float16);
 #endif
