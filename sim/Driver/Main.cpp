@@ -85,6 +85,9 @@ static Options parseOptions(MutableArrayRef<char *> Argv) {
              "': name one such as sm_80 or gfx1100");
       continue;
     }
+    if (Argument == "-fgpu-rdc" || Argument == "-fcuda-rdc")
+      fail(Argument + " is not modelled: a program is one file, and needs no "
+                      "separate compilation");
     if (Argument == "-mwavefrontsize64" || Argument == "-mno-wavefrontsize64")
       Wave64 = Argument == "-mwavefrontsize64";
     O.Clang.push_back(Argument.str());

@@ -90,6 +90,7 @@ TESSERA_SIM_DEVICE void __threadfence() {
 }
 TESSERA_SIM_DEVICE void __threadfence_block() { __threadfence(); }
 TESSERA_SIM_DEVICE void __threadfence_system() { __threadfence(); }
+TESSERA_SIM_DEVICE long long clock64() { return __builtin_readcyclecounter(); }
 TESSERA_SIM_DEVICE void __trap() { __builtin_trap(); }
 template <class T> TESSERA_SIM_DEVICE T __ldg(const T *p) { return *p; }
 

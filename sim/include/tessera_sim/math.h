@@ -121,6 +121,7 @@ TESSERA_SIM_IS(float __log2f(float x), log2f(x))
 TESSERA_SIM_IS(float __log10f(float x), log10f(x))
 TESSERA_SIM_IS(float __sinf(float x), sinf(x))
 TESSERA_SIM_IS(float __cosf(float x), cosf(x))
+TESSERA_SIM_IS(void __sincosf(float x, float *s, float *c), sincosf(x, s, c))
 TESSERA_SIM_IS(float __tanf(float x), tanf(x))
 TESSERA_SIM_IS(float __powf(float x, float y), powf(x, y))
 TESSERA_SIM_IS(float __fdividef(float x, float y), x / y)
@@ -153,8 +154,27 @@ TESSERA_SIM_IS(int __clzll(unsigned long long x), __builtin_clzg(x, 64))
 TESSERA_SIM_IS(int __ffs(unsigned x), __builtin_ffs(x))
 TESSERA_SIM_IS(int __ffsll(unsigned long long x), __builtin_ffsll(x))
 TESSERA_SIM_IS(unsigned __brev(unsigned x), __builtin_bitreverse32(x))
+TESSERA_SIM_IS(int __mul24(int x, int y), int(int64_t(x << 8 >> 8) * (y << 8 >> 8)))
+TESSERA_SIM_IS(unsigned __umul24(unsigned x, unsigned y), (x & 0xffffff) * (y & 0xffffff))
 TESSERA_SIM_IS(int __mulhi(int x, int y), int64_t(x) * y >> 32)
 TESSERA_SIM_IS(unsigned __umulhi(unsigned x, unsigned y), uint64_t(x) * y >> 32)
 // clang-format on
+
+TESSERA_SIM_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned s) {
+  unsigned result = 0;
+  for (int i = 0; i < 4; ++i)
+    result |= ((uint64_t(y) << 32 | x) >> 8 * (s >> 4 * i & 7) & 255) << 8 * i;
+  return result;
+}
+
+#define TESSERA_SIM_DP4A(T, Byte)                                              \
+  TESSERA_SIM_DEVICE T __dp4a(T a, T b, T c) {                                 \
+    unsigned sum = c;                                                          \
+    for (int shift = 0; shift < 32; shift += 8)                                \
+      sum += Byte(a >> shift) * Byte(b >> shift);                              \
+    return sum;                                                                \
+  }
+TESSERA_SIM_DP4A(int, int8_t)
+TESSERA_SIM_DP4A(unsigned, uint8_t)
 
 #endif // TESSERA_SIM_INCLUDE_MATH_H

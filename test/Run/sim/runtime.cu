@@ -53,6 +53,8 @@ __device__ int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 
 __global__ void library(float x, int n) {
   assert(x == 4);
+  assert(__byte_perm(0x33221100, 0x77665544, n << 4 | 0x7002) == 0x77005522);
+  assert(__dp4a(0x01ff0000 + n, 0x02030004, 1) == 20);
   Square *square = new Square(x);
   printf("%s %5.2f %d %lld %c %*d %%\n", "device", ((Shape *)square)->area(),
          factorial(n), -1LL << 40, 'x', 3, 7);
