@@ -43,6 +43,7 @@ enum class kind { plain, array, cube };
 namespace detail {
 
 using tessera::detail::image_data_t;
+using tessera::detail::image_operand;
 using tessera::detail::image_repack;
 
 /// The builtins' name for the shape that has these arguments, of which `Extra`
@@ -50,7 +51,8 @@ using tessera::detail::image_repack;
 /// builtin to report.
 template <kind Kind, int Extra, int PerAxis, class... Args>
 constexpr const char *shape() {
-  int axes = (-Extra + ... + int(__is_scalar(Args))) - (Kind == kind::array);
+  int axes = (-Extra + ... + int(__is_scalar(Args) || __is_class(Args))) -
+             (Kind == kind::array);
   axes /= PerAxis;
   if (Kind == kind::plain)
     return axes < 2 ? "1d" : axes == 2 ? "2d" : "3d";
@@ -64,7 +66,7 @@ template <class T, kind Kind = kind::plain, class Texture, class... Args>
 TESSERA_DETAIL_IMAGE T load(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_load(
       detail::image_data_t<T>(), detail::shape<Kind, 0, 1, Args...>(), texture,
-      args...));
+      detail::image_operand(args)...));
 }
 
 /// `load_level<T>(texture, x[, y[, z]], level)`
@@ -72,14 +74,15 @@ template <class T, kind Kind = kind::plain, class Texture, class... Args>
 TESSERA_DETAIL_IMAGE T load_level(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_load_level(
       detail::image_data_t<T>(), detail::shape<Kind, 1, 1, Args...>(), texture,
-      args...));
+      detail::image_operand(args)...));
 }
 
 /// `store(texture, value, x[, y[, z]])`
 template <kind Kind = kind::plain, class Texture, class T, class... Args>
 TESSERA_DETAIL_IMAGE void store(Texture texture, T value, Args... args) {
   __builtin_image_store(detail::image_repack<detail::image_data_t<T>>(value),
-                        detail::shape<Kind, 0, 1, Args...>(), texture, args...);
+                        detail::shape<Kind, 0, 1, Args...>(), texture,
+                        detail::image_operand(args)...);
 }
 
 /// `store_level(texture, value, x[, y[, z]], level)`
@@ -87,7 +90,8 @@ template <kind Kind = kind::plain, class Texture, class T, class... Args>
 TESSERA_DETAIL_IMAGE void store_level(Texture texture, T value, Args... args) {
   __builtin_image_store_level(
       detail::image_repack<detail::image_data_t<T>>(value),
-      detail::shape<Kind, 1, 1, Args...>(), texture, args...);
+      detail::shape<Kind, 1, 1, Args...>(), texture,
+      detail::image_operand(args)...);
 }
 
 /// `sample<T>(texture[, sampler], u[, v[, w]])`: level 0, filtered.
@@ -95,7 +99,7 @@ template <class T, kind Kind = kind::plain, class Texture, class... Args>
 TESSERA_DETAIL_IMAGE T sample(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_sample(
       detail::image_data_t<T>(), detail::shape<Kind, 0, 1, Args...>(), texture,
-      args...));
+      detail::image_operand(args)...));
 }
 
 /// `sample_level<T>(texture[, sampler], u[, v[, w]], level)`
@@ -103,7 +107,7 @@ template <class T, kind Kind = kind::plain, class Texture, class... Args>
 TESSERA_DETAIL_IMAGE T sample_level(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_sample_level(
       detail::image_data_t<T>(), detail::shape<Kind, 1, 1, Args...>(), texture,
-      args...));
+      detail::image_operand(args)...));
 }
 
 /// `sample_grad<T>(texture[, sampler], u, v, du_dx, dv_dx, du_dy, dv_dy)`, and
@@ -112,7 +116,7 @@ template <class T, kind Kind = kind::plain, class Texture, class... Args>
 TESSERA_DETAIL_IMAGE T sample_grad(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_sample_grad(
       detail::image_data_t<T>(), detail::shape<Kind, 0, 3, Args...>(), texture,
-      args...));
+      detail::image_operand(args)...));
 }
 
 /// `gather4<T, Channel>(texture[, sampler], u, v)`: one channel of the four
@@ -123,7 +127,7 @@ template <class T, int Channel, kind Kind = kind::plain, class Texture,
 TESSERA_DETAIL_IMAGE T gather4(Texture texture, Args... args) {
   return detail::image_repack<T>(__builtin_image_gather4(
       detail::image_data_t<T>(), detail::shape<Kind, 0, 1, Args...>(), Channel,
-      texture, args...));
+      texture, detail::image_operand(args)...));
 }
 
 } // namespace tessera::image

@@ -53,6 +53,15 @@ struct image_data<T, typename image_enable<__is_floating_point(
 template <class T>
 using image_data_t = typename image_data<__remove_cv(T)>::type;
 
+/// A class stands for the number it converts to: in some releases of HIP,
+/// threadIdx.x is one.
+template <class T> TESSERA_DETAIL_WRAPPER auto image_operand(T value) {
+  if constexpr (__is_class(T))
+    return +value;
+  else
+    return value;
+}
+
 /// The same channels in another type. A vector of three has room for four.
 template <class To, class From>
 TESSERA_DETAIL_WRAPPER To image_repack(From from) {

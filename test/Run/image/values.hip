@@ -80,6 +80,10 @@ __global__ void types(Images m, int x, int y) {
   EXPECT(load<half>(t, x, y) == v.x && load<half2>(t, x, y).y == v.y);
   EXPECT(load<float3>(t, x, y).z == v.z &&
          load<__hip_bfloat16>(t, x, y) == v.x);
+  struct Index {
+    __device__ operator unsigned() const { return 2; }
+  };
+  EXPECT(same(load<h4>(t, Index(), Index()), at(2, 2)));
   // 2 * 201 + 1 is a tie in bf16.
   EXPECT(load<b4>(m.volume.texture, 1, 1, 3).w == 404);
   EXPECT(same(load<h4>(t, -1, y), 0) && same(load<h4>(t, x, 4), 0));
