@@ -59,4 +59,8 @@ Expected<MultiplyAdd> MultiplyAdd::parse(const Function &F) {
   return Op;
 }
 
+bool isRowMajor(const Function &F) {
+  return F.getFnAttribute(LayoutAttribute).getValueAsString() == "row-major";
+}
+
 } // namespace tessera

@@ -33,6 +33,12 @@ struct MultiplyAdd {
   static llvm::Expected<MultiplyAdd> parse(const llvm::Function &F);
 };
 
+/// The function attribute that says in which order, "column-major" or
+/// "row-major", llvm.matrix intrinsics hold their elements. It also shows that
+/// a module's long vectors are matrices.
+constexpr llvm::StringLiteral LayoutAttribute = "tessera-matrix-layout";
+bool isRowMajor(const llvm::Function &F);
+
 } // namespace tessera
 
 #endif // TESSERA_IR_MATRIX_H

@@ -49,6 +49,37 @@ class MatrixFeature final : public Feature {
 
   void configure(CompilerInstance &Compiler, const Options &) override {
     Compiler.getLangOpts().MatrixTypes = true;
+    CodeGen = &Compiler.getCodeGenOpts();
+    IsRowMajor = Compiler.getLangOpts().getDefaultMatrixMemoryLayout() ==
+                 LangOptions::MatrixMemoryLayout::MatrixRowMajor;
+    if (IsRowMajor)
+      announceLayout();
+  }
+
+  /// Marks the functions that are emitted from now on. Until a matrix is seen,
+  /// the IR stays as it is without the plugin.
+  void announceLayout() {
+    if (!std::exchange(IsAnnounced, true))
+      CodeGen->DefaultFunctionAttrs.push_back(
+          (LayoutAttribute + (IsRowMajor ? "=row-major" : "=column-major"))
+              .str());
+  }
+
+  void visitStmt(Stmt &S) override {
+    auto *E = dyn_cast<Expr>(&S);
+    if (E && !E->getType().isNull() && E->getType()->isMatrixType())
+      announceLayout();
+  }
+
+  void visitDecl(Decl &D) override {
+    auto *Value = dyn_cast<ValueDecl>(&D);
+    if (!Value)
+      return;
+    QualType T = Value->getType();
+    if (auto *Function = dyn_cast<FunctionDecl>(Value))
+      T = Function->getReturnType();
+    if (T->isMatrixType())
+      announceLayout();
   }
 
   void check(Call &Site) override {
@@ -74,8 +105,23 @@ class MatrixFeature final : public Feature {
                  "16-bit integers into 32-bit ones")
           << A->ElementType << B->ElementType << C->ElementType;
     else
-      Site.emit(Op.name(), {Site.arg(0), Site.arg(1), Site.arg(2)}, Call::None);
+      emit(Site, Op);
   }
+
+  /// The operation is column-major. Row-major matrices are the transposes of
+  /// what it sees, and their product is that of the swapped transposes.
+  void emit(Call &Site, MultiplyAdd Op) const {
+    Expr *A = Site.arg(0), *B = Site.arg(1);
+    if (IsRowMajor) {
+      std::swap(A, B);
+      std::swap(Op.A, Op.B);
+      std::swap(Op.Size.M, Op.Size.N);
+    }
+    Site.emit(Op.name(), {A, B, Site.arg(2)}, Call::None);
+  }
+
+  CodeGenOptions *CodeGen = nullptr;
+  bool IsRowMajor = false, IsAnnounced = false;
 };
 
 } // namespace

@@ -5,15 +5,143 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The passes of the Matrix lowering.
+/// The passes of the matrix lowering. No vector longer than a few registers
+/// outlives them.
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Lower/Matrix/Emitter.h"
+#include "Lower/Matrix/Rewrites.h"
 #include "Lower/Pipeline.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
-namespace tessera {
+using namespace llvm;
 
-void addMatrixPasses(llvm::ModulePassManager &, Stage,
-                     llvm::OptimizationLevel) {}
+namespace tessera::matrix {
+namespace {
 
-} // namespace tessera
+bool usesMatrices(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return isMatrixOperation(F) || F.hasFnAttribute(LayoutAttribute);
+  });
+}
+
+/// Whether \p F has anything to lower. It is cheap, and errs towards yes.
+bool mayHaveMatrices(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return (Callee && isMatrixOperation(*Callee)) || isTooLong(I.getType()) ||
+           any_of(I.operand_values(),
+                  [](Value *V) { return isTooLong(V->getType()); });
+  });
+}
+
+/// Gives every definition a place behind it, and removes what needs no code.
+void tidy(Function &F) {
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock &Block : F)
+    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
+      if (Invoke->getType()->isVectorTy() && !Invoke->use_empty())
+        SplitEdge(&Block, Invoke->getNormalDest());
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : instructions(F))
+    if (I.getType()->isVectorTy() && I.use_empty())
+      Unused.emplace_back(&I);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+}
+
+///  1. Find the matrices and their extents.
+///  2. Move those that do not fit in registers to memory.
+///  3. Group the instructions into statements.
+///  4. Emit each statement, as loops or in registers.
+void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
+  tidy(F);
+  orderChains(F);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+
+  Machine Target{VectorUnit::of(F),
+                 !Optimizes || F.hasOptNone() || F.hasMinSize()};
+  // Otherwise Intel's preference for 256 bits makes the widest vectors illegal.
+  AttributeFuncs::updateMinLegalVectorWidthAttr(F, Target.Unit.Bits);
+  const TargetLibraryInfo &Library =
+      Analyses.getResult<TargetLibraryAnalysis>(F);
+  Scratch Temporaries(F, !Target.Unit.IsGPU &&
+                             Library.has(LibFunc_aligned_alloc) &&
+                             Library.has(LibFunc_free));
+  Shapes Matrices(F, Target);
+  Slots Storage(Matrices, Temporaries,
+                Analyses.getResult<DominatorTreeAnalysis>(F),
+                Align(std::max(Target.Unit.Bits / 8, 16U)));
+  Storage.demote(F);
+
+  std::vector<Statement> Statements =
+      formStatements(F, Matrices, Storage, Analyses.getResult<AAManager>(F));
+  DenseMap<Instruction *, SmallVector<Instruction *, 1>> Roots;
+  for (const Statement &S : Statements)
+    for (Instruction *I : S.Fused)
+      if (I != S.Root)
+        Roots[I].push_back(S.Root);
+  Storage.limitLifetimes([&](Instruction *I) { return ArrayRef(Roots[I]); });
+
+  Emission Shared{Target, Matrices, Temporaries};
+  OptimizationRemarkEmitter Remarks(&F, nullptr);
+  emitStatements(F, Statements, Shared, Remarks);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+}
+
+struct NarrowSubscripts : PassInfoMixin<NarrowSubscripts> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    bool Changed = false;
+    if (usesMatrices(M))
+      for (Function &F : M)
+        Changed |= narrowSubscripts(F);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+struct LowerMatrices : PassInfoMixin<LowerMatrices> {
+  bool Optimizes;
+
+  explicit LowerMatrices(bool Optimizes) : Optimizes(Optimizes) {}
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    if (!usesMatrices(M))
+      return PreservedAnalyses::all();
+    forEachOperation<MultiplyAdd>(M, [](const MultiplyAdd &, Function &) {});
+    passInMemory(M);
+    // The analyses of functions that have just been replaced must go.
+    Analyses.invalidate(M, PreservedAnalyses::none());
+
+    auto &PerFunction =
+        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    for (Function &F : M)
+      if (mayHaveMatrices(F))
+        lower(F, PerFunction, Optimizes);
+    for (Function &F : make_early_inc_range(M))
+      if (isMatrixOperation(F) && F.use_empty())
+        F.eraseFromParent();
+    return PreservedAnalyses::none();
+  }
+};
+
+} // namespace
+} // namespace tessera::matrix
+
+void tessera::addMatrixPasses(ModulePassManager &Passes, Stage When,
+                              OptimizationLevel Level) {
+  if (When == Stage::Start)
+    Passes.addPass(matrix::NarrowSubscripts());
+  if (When == Stage::Lower)
+    Passes.addPass(matrix::LowerMatrices(Level != OptimizationLevel::O0));
+}

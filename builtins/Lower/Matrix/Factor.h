@@ -1,0 +1,53 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// One side of a product, read in the form that the multiplier wants.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_MATRIX_FACTOR_H
+#define TESSERA_LOWER_MATRIX_FACTOR_H
+
+#include "Lower/Matrix/Multiplier.h"
+#include "Lower/Matrix/Reader.h"
+
+namespace tessera::matrix {
+
+class Factor {
+public:
+  enum Side { Left, Right };
+
+  Factor(Reader &Tree, const Product &P, const Multiplier &Mul, Side Which);
+
+  /// Whether reading takes more than loads and shuffles.
+  bool isComputed() const;
+  bool isTransposed() const;
+  /// Whether its stride is known only at run time.
+  bool isStrided() const;
+
+  /// Writes the whole factor to a temporary, which later reads use.
+  void prepare();
+  void release();
+
+  /// Cells beyond the last k add nothing to a sum.
+  llvm::Value *read(Origin At, Lanes L);
+
+private:
+  llvm::Value *fit(llvm::Value *Vector);
+
+  Reader &Tree;
+  const Multiplier &Mul;
+  Side Which;
+  llvm::Value *Matrix;
+  Extent Size;
+  bool IsSigned, IsBiased;
+  std::optional<View> Prepared;
+};
+
+} // namespace tessera::matrix
+
+#endif // TESSERA_LOWER_MATRIX_FACTOR_H

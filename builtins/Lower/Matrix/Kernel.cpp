@@ -1,0 +1,327 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The loops and tiles of a product.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Kernel.h"
+#include "Lower/Matrix/Loops.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+
+namespace tessera::matrix {
+namespace {
+
+/// The rows of one column of sums: each row takes Spread lanes.
+Layout rowsOf(const Panel &Form, unsigned First, unsigned MinWidth) {
+  Lanes Cells;
+  for (unsigned Row : seq(Form.Rows))
+    Cells.append(Form.Spread, {First + Row, 0});
+  return cut(Cells, Form.Width, std::max(MinWidth, Form.Spread));
+}
+
+/// The cells of one step's vector in a packed band, which has a column for
+/// each.
+Lanes packedCells(unsigned Vector, unsigned Slot, unsigned Count,
+                  unsigned Step) {
+  return columnLayout({Vector * Slot, Step}, {Count, 1}, Count).front();
+}
+
+Value *low(Builder &B, Value *V, unsigned Width) {
+  return slice(B, V, 0, Width, Width);
+}
+
+} // namespace
+
+Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
+    : Tree(Tree), B(Tree.builder()), P(P),
+      Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
+      Left(Tree, P, Mul, Factor::Left), Right(Tree, P, Mul, Factor::Right) {
+  // A is read in columns and B one element at a time, both many times over. On
+  // a CPU it pays to do anything else to them once, in whole vectors.
+  const Machine &Target = Tree.shared().Target;
+  auto MayPrepare = [&](Extent Size) {
+    return !Target.Unit.IsGPU && Size.size() > 16;
+  };
+  PreparesLeft = MayPrepare(P.extentOfA()) && Left.isTransposed();
+  PreparesRight = MayPrepare(P.extentOfB()) &&
+                  (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
+  Surroundings Around;
+  Around.IsAComputed = !PreparesLeft && Left.isComputed();
+  Around.IsBTransposed = !PreparesRight && Right.isTransposed();
+  Around.IsBStrided =
+      !PreparesRight && !Around.IsBTransposed && Right.isStrided();
+  Around.KeepsSums = KeepsSums;
+  Chosen = planProduct(P, Mul, Target, Around);
+}
+
+void Kernel::emit(Value *Result, const View &To) {
+  Expression = Result;
+  InMemory = &To;
+  emitPanels();
+}
+
+Pieces Kernel::emit(Value *Result) {
+  Expression = Result;
+  InRegisters = Pieces(P.extent().size());
+  emitPanels();
+  return std::move(InRegisters);
+}
+
+void Kernel::emitPanels() {
+  if (PreparesLeft)
+    Left.prepare();
+  if (PreparesRight)
+    Right.prepare();
+  for (const Panel &Form : Chosen.Panels)
+    emitPanel(Form);
+  Right.release();
+  Left.release();
+}
+
+void Kernel::emitPanel(const Panel &Form) {
+  Scratch &Temporaries = Tree.shared().Temporaries;
+  std::optional<View> Packed;
+  if (Form.IsPacked) {
+    unsigned Steps = divideCeil(P.Size.K, Form.Spread * Mul.depth());
+    Packed = {nullptr,
+              Mul.Operand,
+              {Form.vectors() * Form.Width * Mul.depth(), Steps},
+              nullptr,
+              Align(Scratch::CacheLine)};
+    Packed->Pointer =
+        Temporaries.acquire(B, Packed->denseBytes(), Packed->Alignment);
+  }
+
+  bool Unroll = Chosen.IsStraight || !InMemory;
+  forEachSpan(B, Form.Count * Form.Rows, Form.Rows, Unroll, [&](Span Rows) {
+    Band Here{Form, Rows.From,
+              Chosen.IsDense
+                  ? denseLayout(P.extent(), Form.Width)
+                  : rowsOf(Form, Form.First + Rows.First, Mul.MinWidth),
+              std::nullopt};
+    if (Packed)
+      pack(Here, *Packed);
+    Here.Packed = Packed;
+    Vectors Initial = initialSums(Here);
+    forEachSpan(B, P.Size.N, Form.Columns, Unroll, [&](Span Columns) {
+      emitTile(Here, Columns.From, Columns.First, Columns.Count, Initial);
+    });
+  });
+  if (Packed)
+    Temporaries.release(B, Packed->Pointer);
+}
+
+/// Calls \p Body for each step, which is given as a counter plus a constant.
+void Kernel::forEachStep(const Panel &Form, unsigned Unroll,
+                         MutableArrayRef<Value *> Carried,
+                         function_ref<void(Counter, unsigned)> Body) {
+  unsigned Terms = Form.Spread * Mul.depth();
+  unsigned Trips = P.Size.K / Terms / Unroll;
+  emitLoop(B, Trips, Unroll, Carried, [&](Counter Step) {
+    for (unsigned Offset : seq(Unroll))
+      Body(Step, Offset);
+  });
+  for (unsigned Step :
+       seq<unsigned>(Trips * Unroll, divideCeil(P.Size.K, Terms)))
+    Body({}, Step);
+}
+
+/// Turns a counter of steps into one of k.
+Counter Kernel::scaled(Counter Step, const Panel &Form) {
+  unsigned Terms = Form.Spread * Mul.depth();
+  if (!Step.Value || Terms == 1)
+    return Step;
+  Value *&K = Scaled[Step.Value];
+  if (!K)
+    K = B.CreateMul(Step.Value, ConstantInt::get(Step.Value->getType(), Terms),
+                    "", true, true);
+  return {K, Step.Max * Terms};
+}
+
+Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
+  const Panel &Form = Rows.Form;
+  unsigned Depth = Mul.depth(), Terms = Form.Spread * Depth;
+  Vectors Result;
+  for (auto [Index, Sums] : enumerate(Rows.Rows)) {
+    if (Rows.Packed) {
+      // The next band overwrites the copy, so its loads must not be remembered.
+      Result.push_back(Memory(B, Tree.shared().Target.Unit)
+                           .load(*Rows.Packed, {{}, Step},
+                                 packedCells(Index, Form.Width * Depth,
+                                             Sums.size() * Depth, Offset),
+                                 Reach::Exact));
+      continue;
+    }
+    Lanes Cells;
+    for (Cell Sum : Sums)
+      for (unsigned I = 0; I < Depth; ++I)
+        Cells.push_back(
+            Sum.isHole() ? Cell()
+                         : Cell{Sum.Row, Offset * Terms +
+                                             unsigned(Cells.size() % Terms)});
+    Result.push_back(Left.read({Rows.From, scaled(Step, Form)}, Cells));
+  }
+  return Result;
+}
+
+void Kernel::pack(const Band &Rows, const View &To) {
+  unsigned Unroll = Chosen.IsStraight      ? Rows.Form.Unroll
+                    : Rows.Rows.size() > 1 ? 1
+                                           : 2;
+  forEachStep(Rows.Form, Unroll, {}, [&](Counter Step, unsigned Offset) {
+    for (auto [Index, Vector] : enumerate(readA(Rows, Step, Offset)))
+      Tree.memory().store(To, {{}, Step},
+                          packedCells(Index, Rows.Form.Width * Mul.depth(),
+                                      widthOf(Vector), Offset),
+                          Vector);
+  });
+}
+
+/// Adds all of k to \p Sums, which are whole columns of the band. If A is
+/// biased, each column ends with a vector that sums the bias times B.
+Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
+  const Panel &Form = Rows.Form;
+  unsigned Count = Sums.size();
+  for (unsigned I : seq(Count * (Form.Chains - 1)))
+    Sums.push_back(Mul.zero(widthOf(Sums[I])));
+
+  forEachStep(Form, Form.Unroll, Sums, [&](Counter Step, unsigned Offset) {
+    Vectors A = readA(Rows, Step, Offset);
+    if (Mul.IsABiased)
+      A.push_back(Mul.bias(widthOf(A.front())));
+    Value *Column = nullptr;
+    for (unsigned I : seq(Count)) {
+      Value *X = A[I % A.size()],
+            *&Sum = Sums[Offset % Form.Chains * Count + I];
+      if (Chosen.IsDense || I % A.size() == 0)
+        Column = ReadB(Step, Offset, Chosen.IsDense ? I : I / A.size());
+      Sum = Mul.multiplyAdd(B, Sum, X, repeat(B, Column, widthOf(X)));
+    }
+  });
+
+  for (unsigned Half = Sums.size() / 2; Half >= Count; Half /= 2)
+    for (unsigned I : seq(Half))
+      Sums[I] = add(B, Sums[I], Sums[Half + I]);
+  Sums.truncate(Count);
+  return Sums;
+}
+
+/// What one column of sums starts as: zero, less what a bias of B will add.
+Vectors Kernel::initialSums(const Band &Rows) {
+  Vectors Sums = map_to_vector(
+      Rows.Rows, [&](const Lanes &L) -> Value * { return Mul.zero(L.size()); });
+  if (Mul.IsABiased)
+    Sums.push_back(Sums.front());
+  if (!Mul.IsBBiased)
+    return Sums;
+  Constant *Bias = Mul.bias(1);
+  return map_to_vector(
+      accumulate(Rows, Sums, [&](Counter, unsigned, unsigned) { return Bias; }),
+      [&](Value *Sum) { return B.CreateNeg(Sum); });
+}
+
+void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
+                      unsigned Count, ArrayRef<Value *> Initial) {
+  const Panel &Form = Rows.Form;
+  Origin At{Rows.From, From};
+  Layout L;
+  Vectors Sums;
+  for (unsigned Column : seq(Chosen.IsDense ? 1 : Count)) {
+    append_range(Sums, Initial);
+    for (const Lanes &Vector : Rows.Rows)
+      for (Cell &C : L.emplace_back(Vector))
+        C.Column += C.isHole() ? 0 : First + Column;
+  }
+  if (Form.StartsFromC)
+    Sums = map_to_vector(L, [&](const Lanes &Cells) {
+      return Tree.readOne(*P.C, {P.extent(), At}, Cells);
+    });
+
+  unsigned Terms = Form.Spread * Mul.depth();
+  Sums = accumulate(
+      Rows, Sums, [&](Counter Step, unsigned Offset, unsigned Index) {
+        Lanes Cells;
+        if (Chosen.IsDense)
+          for (Cell Sum : L[Index])
+            Cells.push_back(Sum.isHole() ? Cell() : Cell{Offset, Sum.Column});
+        else
+          for (unsigned Term : seq(Terms))
+            Cells.push_back({Offset * Terms + Term, First + Index});
+        return Right.read({scaled(Step, Form), From}, Cells);
+      });
+
+  if (Mul.IsABiased) {
+    Vectors Unbiased;
+    for (ArrayRef<Value *> Rest = Sums; !Rest.empty();
+         Rest = Rest.drop_front(Initial.size()))
+      for (Value *Sum : Rest.take_front(Initial.size() - 1))
+        Unbiased.push_back(
+            B.CreateSub(Sum, low(B, Rest[Initial.size() - 1], widthOf(Sum))));
+    Sums = Unbiased;
+  }
+  for (unsigned Spread = Form.Spread; Spread > 1; Spread /= 2)
+    addUpLanes(L, Sums);
+  finish(At, L, Sums, P.C && !Form.StartsFromC);
+}
+
+/// Adds each even lane to the odd one beside it, making one vector of two.
+void Kernel::addUpLanes(Layout &L, Vectors &Sums) {
+  Layout Halved;
+  Vectors Results;
+  for (unsigned First = 0; First < L.size(); First += 2) {
+    Lanes Cells;
+    SmallVector<Pick> Even, Odd;
+    for (unsigned I = First; I < std::min<size_t>(First + 2, L.size()); ++I) {
+      for (unsigned Lane = 0; Lane < L[I].size() && !L[I][Lane].isHole();
+           Lane += 2) {
+        Cells.push_back(L[I][Lane]);
+        Even.push_back({Sums[I], Lane});
+        Odd.push_back({Sums[I], Lane + 1});
+      }
+    }
+    unsigned Width = Halved.emplace_back(padded(Cells)).size();
+    Even.resize(Width);
+    Odd.resize(Width);
+    Value *X = gather(B, Even), *Y = gather(B, Odd);
+    Results.push_back(add(B, X, Y));
+  }
+  L = std::move(Halved);
+  Sums = std::move(Results);
+}
+
+void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
+                    bool AddsC) {
+  // Everything is read before anything is written. Each part is what one store
+  // can write, so that a later load of it finds the value in that store.
+  Window W{P.extent(), At};
+  SmallVector<std::pair<Lanes, Value *>, 0> Parts;
+  for (auto [Cells, Sum] : zip(L, Sums)) {
+    SmallVector<Memory::Run> Runs{{0, unsigned(Cells.size())}};
+    if (InMemory)
+      Runs = Tree.memory().runs(*InMemory, Cells);
+    for (auto [First, Count] : Runs) {
+      Lanes Part = padded(Lanes(ArrayRef(Cells).slice(First, Count)));
+      Value *V = slice(B, Sum, First, Count, Part.size());
+      if (AddsC)
+        V = add(B, V, convert(B, Tree.readOne(*P.C, W, Part), Mul.Sum));
+      V = Tree.readGiven(Expression, W, Part, P.Result,
+                         convert(B, V, P.resultType()));
+      Parts.emplace_back(Part, V);
+    }
+  }
+  for (auto &[Cells, V] : Parts) {
+    if (InMemory)
+      Tree.memory().store(*InMemory, At, Cells, V);
+    else
+      InRegisters.add(V, Cells, P.extent());
+  }
+}
+
+} // namespace tessera::matrix

@@ -1,0 +1,85 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Loads and stores the cells of matrices that lie in memory.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_MATRIX_MEMORY_H
+#define TESSERA_LOWER_MATRIX_MEMORY_H
+
+#include "Lower/Matrix/Lanes.h"
+#include "Target/VectorUnit.h"
+#include <map>
+
+namespace tessera::matrix {
+
+/// A column-major matrix in memory.
+struct View {
+  llvm::Value *Pointer;
+  llvm::Type *Element;
+  Extent Size;
+  /// The elements from one column to the next; null if there are no gaps.
+  llvm::Value *Stride = nullptr;
+  llvm::Align Alignment;
+  bool IsVolatile = false;
+
+  bool isDense() const { return !Stride; }
+  unsigned elementBytes() const { return Element->getScalarSizeInBits() / 8; }
+  uint64_t denseBytes() const { return uint64_t(Size.size()) * elementBytes(); }
+  /// A dense matrix can be seen in any shape that has as many elements.
+  View as(Extent Shape) const {
+    View Result = *this;
+    Result.Size = Shape;
+    return Result;
+  }
+};
+
+/// Whether a load may take elements of the matrix that were not asked for. That
+/// saves masks and shuffles, but stalls if they have only just been stored.
+enum class Reach { Exact, Wide };
+
+/// Never touches a byte outside a view's elements. It remembers its loads, so
+/// one object must not be used to read a cell both before and after a store.
+class Memory {
+public:
+  Memory(Builder &B, const VectorUnit &Unit) : B(B), Unit(Unit) {}
+
+  llvm::Value *load(const View &From, Origin At, const Lanes &L, Reach How);
+  void store(const View &To, Origin At, const Lanes &L, llvm::Value *Vector);
+
+  /// Neighbouring lanes that one instruction can store.
+  struct Run {
+    unsigned First, Count;
+  };
+  llvm::SmallVector<Run> runs(const View &To, const Lanes &L) const;
+
+  /// The stride of \p V in elements, and the address behind its last element.
+  llvm::Value *stride(const View &V);
+  llvm::Value *end(const View &V);
+
+private:
+  bool shouldMask(const View &V, unsigned Count, Reach How) const;
+  llvm::Value *address(const View &V, Origin At, Cell First);
+  llvm::Value *loadRun(const View &V, Origin At, Cell First, unsigned Count);
+  Run chooseLoad(const View &V, Origin At, Run Needed, bool IsSparse,
+                 Reach How) const;
+  llvm::Value *&remembered(const View &V, Origin At, Cell First,
+                           unsigned Count);
+
+  Builder &B;
+  const VectorUnit &Unit;
+  /// Addresses (with a count of 0) and loads, by block, view, origin and cell.
+  using Key = std::tuple<llvm::BasicBlock *, llvm::Value *, llvm::Value *,
+                         llvm::Type *, unsigned, llvm::Value *, llvm::Value *,
+                         unsigned, unsigned, unsigned>;
+  std::map<Key, llvm::Value *> Known;
+};
+
+} // namespace tessera::matrix
+
+#endif // TESSERA_LOWER_MATRIX_MEMORY_H

@@ -1,0 +1,146 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Selects a row of the target's table of dot products, and calls it.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Multiplier.h"
+
+using namespace llvm;
+
+namespace tessera::matrix {
+namespace {
+
+Type *sumTypeOf(const Product &P, const VectorUnit &Unit) {
+  Type *Result = P.resultType();
+  if (Result->is16bitFPTy() && P.MayFuse && P.MayReorder)
+    return Type::getFloatTy(Result->getContext());
+  if (Result->isIntegerTy(8) && !Unit.Dots.empty())
+    return Type::getInt32Ty(Result->getContext());
+  return Result;
+}
+
+/// The work that fitting the operands to \p M adds, in no particular unit.
+unsigned penalty(const Multiplier &M, const Product &P) {
+  return M.IsBBiased + 2 * M.IsABiased + 4 * (M.Operand != P.operandType());
+}
+
+std::optional<Multiplier> withDot(Multiplier M, const DotInstruction &Dot,
+                                  bool IsSwapped, const Product &P,
+                                  const VectorUnit &Unit) {
+  Type *Given = P.operandType();
+  M.Dot = &Dot;
+  M.IsSwapped = IsSwapped;
+  M.Operand = typeOf(Dot.A, Given->getContext());
+  bool Widens = Given->isIntegerTy(8) && Dot.A == Element::S16;
+  if (M.Operand != Given && !Widens)
+    return std::nullopt;
+  // A result as narrow as the operands is the same for either sign.
+  if (!Widens && Given != P.resultType() && Given->isIntegerTy()) {
+    M.IsABiased = P.IsASigned == isUnsigned(IsSwapped ? Dot.B : Dot.A);
+    M.IsBBiased = P.IsBSigned == isUnsigned(IsSwapped ? Dot.A : Dot.B);
+  }
+  if (Unit.IsGPU && (M.IsABiased || M.IsBBiased))
+    return std::nullopt;
+  unsigned Widths =
+      Dot.Intrinsics.size() - count(Dot.Intrinsics, Intrinsic::not_intrinsic);
+  M.MinWidth = std::max(Unit.MinBits / 32, 1U);
+  M.Width = std::min(M.Width, M.MinWidth << (Widths - 1));
+  return M;
+}
+
+Value *callOnOneLane(Builder &B, const DotInstruction &Dot, Value *Sum,
+                     Value *X, Value *Y) {
+  Vectors Arguments{X, Y, Sum};
+  if (Dot.Arguments == DotInstruction::SignClamp)
+    Arguments = {B.getInt1(!isUnsigned(Dot.A)), X,
+                 B.getInt1(!isUnsigned(Dot.B)), Y, Sum};
+  if (Dot.Arguments != DotInstruction::SumLast)
+    Arguments.push_back(B.getFalse());
+  FunctionType *T = Intrinsic::getType(B.getContext(), Dot.Intrinsics[0]);
+  for (auto [Argument, Parameter] : zip_equal(Arguments, T->params()))
+    Argument = B.CreateBitCast(Argument, Parameter);
+  return B.CreateBitCast(B.CreateIntrinsic(Dot.Intrinsics[0], {}, Arguments),
+                         Sum->getType());
+}
+
+} // namespace
+
+Multiplier Multiplier::choose(const Product &P, const VectorUnit &Unit) {
+  Multiplier Best;
+  Best.Operand = Best.Sum = sumTypeOf(P, Unit);
+  Best.Width = Unit.lanes(Best.Sum);
+  Best.IsFused = P.MayFuse && Unit.HasFMA && Best.Sum->isFloatingPointTy();
+  if (Best.Sum->getScalarSizeInBits() != 32 || P.Size.K == 1)
+    return Best;
+
+  const Multiplier Plain = Best;
+  for (const DotInstruction *Dot : Unit.Dots)
+    for (bool IsSwapped : {false, true})
+      if (std::optional<Multiplier> M =
+              withDot(Plain, *Dot, IsSwapped, P, Unit))
+        if (!Best.Dot || penalty(*M, P) < penalty(Best, P))
+          Best = *M;
+  return Best;
+}
+
+StringRef Multiplier::name() const {
+  if (Dot)
+    return Dot->Name;
+  return IsFused ? "fused multiply-add" : "multiply and add";
+}
+
+Constant *Multiplier::bias(unsigned Lanes) const {
+  return ConstantInt::get(FixedVectorType::get(Operand, Lanes),
+                          APInt::getSignMask(Operand->getIntegerBitWidth()));
+}
+
+Constant *Multiplier::zero(unsigned Lanes) const {
+  return ConstantExpr::getBinOpIdentity(Sum->isIntegerTy() ? Instruction::Add
+                                                           : Instruction::FAdd,
+                                        FixedVectorType::get(Sum, Lanes));
+}
+
+Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,
+                               Value *Y) const {
+  Type *T = Sums->getType();
+  if (IsSwapped)
+    std::swap(X, Y);
+  if (!Dot && IsFused)
+    return B.CreateIntrinsic(T, Intrinsic::fmuladd, {X, Y, Sums});
+  if (!Dot)
+    return add(B, Sums,
+               Sum->isIntegerTy() ? B.CreateMul(X, Y) : B.CreateFMul(X, Y));
+
+  Intrinsic::ID ID = Dot->Intrinsics[Log2_32(widthOf(Sums) / MinWidth)];
+  if (Dot->Arguments == DotInstruction::SumFirst)
+    return B.CreateIntrinsic(T, ID, {Sums, X, Y});
+  if (Dot->Arguments == DotInstruction::NoSum)
+    return add(B, Sums, B.CreateIntrinsic(T, ID, {X, Y}));
+  return callOnOneLane(B, *Dot, Sums, X, Y);
+}
+
+Value *convert(Builder &B, Value *V, Type *Element, bool IsSigned) {
+  Type *From = V->getType(), *To = From->getWithNewType(Element);
+  if (Element->isIntegerTy())
+    return B.CreateIntCast(V, To, IsSigned);
+  if (!From->getScalarType()->isBFloatTy() || !Element->isFloatTy())
+    return B.CreateFPCast(V, To);
+  Value *Bits = B.CreateBitCast(V, From->getWithNewType(B.getInt16Ty()));
+  Bits = B.CreateZExt(Bits, From->getWithNewType(B.getInt32Ty()));
+  return B.CreateBitCast(B.CreateShl(Bits, 16), To);
+}
+
+Value *add(Builder &B, Value *X, Value *Y) {
+  if (auto *C = dyn_cast<Constant>(X); C && C->isNegativeZeroValue())
+    return Y;
+  return X->getType()->isIntOrIntVectorTy() ? B.CreateAdd(X, Y)
+                                            : B.CreateFAdd(X, Y);
+}
+
+} // namespace tessera::matrix

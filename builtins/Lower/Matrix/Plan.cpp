@@ -1,0 +1,362 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Searches for the tiles of a product: counts the instructions of each kind
+/// that a candidate needs, and takes the busiest port as its time.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Plan.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace tessera::matrix {
+namespace {
+
+constexpr unsigned MaxVectors = 8, MaxColumns = 28;
+/// Limits on code, in instructions: all of it if there is no loop, all loop
+/// bodies together, and the length past which a body gains nothing.
+constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
+/// In cycles: a multiply-add, and the start and end of a tile.
+constexpr double Latency = 4, TileOverhead = 4;
+
+/// Instructions, counted once for each pass through the datapath.
+struct Work {
+  double Multiplies = 0, Adds = 0, Shuffles = 0, Loads = 0, Stores = 0;
+
+  double total() const { return Multiplies + Adds + Shuffles + Loads + Stores; }
+  void add(const Work &W, double Times) {
+    Multiplies += Times * W.Multiplies;
+    Adds += Times * W.Adds;
+    Shuffles += Times * W.Shuffles;
+    Loads += Times * W.Loads;
+    Stores += Times * W.Stores;
+  }
+};
+
+template <class T> struct Timed {
+  T Choice;
+  double Cycles = HUGE_VAL;
+
+  void consider(const T &Other, double OtherCycles) {
+    if (OtherCycles < Cycles)
+      *this = {Other, OtherCycles};
+  }
+};
+
+class Planner {
+public:
+  Planner(const Product &P, const Multiplier &Mul, const Machine &Target,
+          Surroundings Around)
+      : P(P), M(P.Size.M), N(P.Size.N), K(P.Size.K), Mul(Mul),
+        Unit(Target.Unit), Around(Around),
+        IsCompact(Target.IsCompact || Mul.isEmulated()) {}
+
+  Plan run() const;
+
+private:
+  unsigned bits(unsigned Width) const {
+    return Width * Mul.Sum->getScalarSizeInBits();
+  }
+  double passes(unsigned Width) const {
+    return divideCeil(bits(Width), Unit.DatapathBits);
+  }
+  unsigned steps(const Panel &Band) const {
+    return divideCeil(K, Band.Spread * Mul.depth());
+  }
+  unsigned lastWidth(const Panel &Band) const;
+  double passesPerColumn(const Panel &Band) const;
+  unsigned instructionsPerStep(const Panel &Band, unsigned Columns) const;
+  double cycles(const Work &W, unsigned Width) const;
+
+  Work readOfA(const Panel &Band) const;
+  Work finish(const Panel &Band, unsigned Columns) const;
+  double tileCycles(const Panel &Band, unsigned Columns) const;
+  double panelCycles(const Panel &Band) const;
+  bool fits(const Panel &Band) const;
+  void chooseSums(Panel &Band) const;
+
+  Timed<Panel> bestPanel(unsigned Rows, unsigned Width) const;
+  void searchPanels(unsigned Width, Timed<Plan> &Best) const;
+  void searchDense(unsigned Width, Timed<Plan> &Best) const;
+  void unroll(Plan &Chosen) const;
+
+  const Product &P;
+  unsigned M, N, K;
+  const Multiplier &Mul;
+  const VectorUnit &Unit;
+  Surroundings Around;
+  bool IsCompact;
+};
+
+unsigned Planner::lastWidth(const Panel &Band) const {
+  unsigned Rest = (Band.Rows * Band.Spread - 1) % Band.Width + 1;
+  return std::max(bit_ceil(Rest), Mul.MinWidth);
+}
+
+double Planner::passesPerColumn(const Panel &Band) const {
+  return (Band.vectors() - 1 + Mul.IsABiased) * passes(Band.Width) +
+         passes(lastWidth(Band));
+}
+
+unsigned Planner::instructionsPerStep(const Panel &Band,
+                                      unsigned Columns) const {
+  unsigned Vectors = Band.vectors() + Mul.IsABiased;
+  unsigned Reads =
+      Band.IsPacked ? 1 : Band.Spread * Mul.depth() + Around.IsAComputed;
+  return Vectors * (Columns * (1 + Mul.needsAddition()) + Reads) +
+         (Vectors > 1 || !Unit.HasMasks ? Columns : 0);
+}
+
+double Planner::cycles(const Work &W, unsigned Width) const {
+  double Arithmetic = W.Multiplies + W.Adds;
+  double Ports;
+  if (Unit.HasSeparateAdders)
+    Ports = std::max(W.Multiplies, W.Adds + W.Shuffles) / 2;
+  else if (bits(Width) > 256) // One of the two multipliers is the shuffler.
+    Ports = std::max((Arithmetic + W.Shuffles) / 2, W.Shuffles);
+  else
+    Ports = std::max(Arithmetic / 2, W.Shuffles);
+  // No schedule is perfect: the other ports' work costs a little too.
+  return std::max({Ports, W.Loads / 2, W.Stores, W.total() / 4}) +
+         0.1 * (W.total() - W.Multiplies);
+}
+
+/// The work to bring one step's vectors of A from the user's matrix.
+Work Planner::readOfA(const Panel &Band) const {
+  double Passes = passesPerColumn(Band);
+  unsigned Terms = Band.Spread * Mul.depth();
+  bool IsOneRun = Band.Rows == M && Band.vectors() == 1;
+  bool Straddles = bits(Band.Width) >= 256 && M % Band.Width != 0;
+  Work W;
+  W.Loads = Passes * (IsOneRun ? 1 : Terms) * (Straddles ? 1.5 : 1);
+  if (Terms > 1 && M > 1)
+    W.Shuffles = Passes * (IsOneRun ? 1 : Terms - 1) * (Unit.HasMasks ? 1 : 2);
+  W.Multiplies = Around.IsAComputed ? Passes : 0;
+  return W;
+}
+
+/// The work to turn a tile's sums into stored elements.
+Work Planner::finish(const Panel &Band, unsigned Columns) const {
+  double Sums = passesPerColumn(Band) * Columns;
+  double Results = std::max(Sums / Band.Spread, 1.0);
+  Work W;
+  W.Adds = Sums * (Band.Chains - 1);
+  if (Band.Spread > 1) {
+    double Halvings = std::max<double>(Sums - Results, Log2_32(Band.Spread));
+    W.Adds += Halvings;
+    W.Shuffles = Halvings * (Unit.HasMasks || Unit.Bits == 128 ? 2 : 4);
+  }
+  // Columns that share a vector, but not a stretch of memory, are parted.
+  double Parts = Results;
+  if (Band.Spread > 1 && Band.Rows != M)
+    Parts = std::max<double>(Results, Columns);
+  unsigned Odd = popcount(Band.Rows % Band.Width);
+  if (Band.Spread == 1 && Odd > 1 && (Odd == 2 || !Unit.HasMasks))
+    Parts += Columns * (Odd - 1);
+  W.Shuffles += Parts - Results;
+  W.Stores = Parts;
+  if (P.C) {
+    W.Loads = Parts;
+    W.Adds += Band.StartsFromC ? 0 : Parts;
+  }
+  return W;
+}
+
+double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
+  double Passes = passesPerColumn(Band);
+  Work Step = Band.IsPacked ? Work{0, 0, 0, Passes} : readOfA(Band);
+  Step.Multiplies += Passes * Columns;
+  Step.Adds += Mul.needsAddition() ? Passes * Columns : 0;
+  Step.Loads += Columns * passes(Band.Width);
+  Work All = finish(Band, Columns);
+  All.add(Step, steps(Band));
+  // The processor overlaps a short chain with the next tile.
+  constexpr double Overlap = 24;
+  double Chain = Latency * steps(Band) / Band.Chains - Overlap;
+  return std::max(cycles(All, Band.Width), Chain) + TileOverhead;
+}
+
+double Planner::panelCycles(const Panel &Band) const {
+  double Cycles = tileCycles(Band, Band.Columns) * double(N / Band.Columns);
+  if (unsigned Rest = N % Band.Columns)
+    Cycles += tileCycles(Band, Rest);
+  if (Band.IsPacked) {
+    Work Copy = readOfA(Band);
+    Copy.Stores = passesPerColumn(Band);
+    Cycles += steps(Band) * cycles(Copy, Band.Width) + 2 * TileOverhead;
+  }
+  return Cycles;
+}
+
+bool Planner::fits(const Panel &Band) const {
+  unsigned Vectors = Band.vectors() + Mul.IsABiased;
+  unsigned Sums = Vectors * Band.Columns * Band.Chains;
+  if (IsCompact)
+    return Band.vectors() * Band.Columns <= (Mul.isEmulated() ? 1U : 4U);
+  unsigned Operands =
+      (Band.Columns > 1 ? Vectors : 1) + 1 + Mul.needsAddition();
+  return Sums + Operands <= Unit.Registers;
+}
+
+void Planner::chooseSums(Panel &Band) const {
+  unsigned Sums = Band.vectors() * Band.Columns, Steps = steps(Band);
+  constexpr unsigned InFlight = 8, MinChain = 4;
+  Band.Chains = 1;
+  while (P.MayReorder && !IsCompact && !Unit.IsGPU && !Mul.IsABiased &&
+         2 * Band.Chains * Sums <= InFlight &&
+         2 * Band.Chains * MinChain <= Steps)
+    Band.Chains *= 2;
+
+  // Starting from C saves an addition, but a product that follows another on
+  // the same C must then wait for it. Only a big tile hides that wait.
+  bool CanStart = P.C && Band.Spread == 1 && Mul.Sum == P.resultType() &&
+                  !Mul.IsABiased && !Mul.IsBBiased;
+  bool IsHidden = Around.KeepsSums ? Sums >= InFlight
+                                   : Sums >= 12 && !Unit.HasSeparateAdders;
+  Band.StartsFromC = CanStart && (IsHidden || Steps == 1 || Unit.IsGPU);
+}
+
+Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
+  bool MaySpread = P.MayReorder && !IsCompact && !Around.IsBTransposed;
+  bool MayPack = !Unit.IsGPU && !IsCompact;
+  unsigned Columns = std::min(N, Around.IsBStrided ? 8 : MaxColumns);
+  Timed<Panel> Best;
+  Panel Band;
+  Band.Rows = Rows;
+  for (; Band.Spread <= (MaySpread ? Width : 1); Band.Spread *= 2) {
+    Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
+    if (Band.vectors() > MaxVectors || (Band.Spread > 1 && steps(Band) < 2))
+      break;
+    bool IsReadCheap = !Around.IsAComputed && Band.Spread * Mul.depth() == 1;
+    for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
+      chooseSums(Band);
+      if (!fits(Band))
+        continue;
+      for (bool IsPacked : {false, true}) {
+        Band.IsPacked = IsPacked;
+        if (!IsPacked || (MayPack && !IsReadCheap && Band.Columns < N))
+          Best.consider(Band, panelCycles(Band));
+      }
+    }
+  }
+  return Best;
+}
+
+/// Tries bands of whole vectors, with one band of another height below them.
+void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
+  // The widest vectors take longer to pass from a store to a load.
+  double Fixed = bits(Width) > 256 ? 4 : 0;
+  if (Timed<Panel> All = bestPanel(M, Width); All.Cycles < HUGE_VAL)
+    Best.consider({{All.Choice}}, Fixed + All.Cycles);
+  for (unsigned Rows = Width; Rows <= MaxVectors * Width && Rows < M;
+       Rows += Width) {
+    Timed<Panel> Main = bestPanel(Rows, Width);
+    for (unsigned Count = M / Rows; Count && Count + 1 >= M / Rows; --Count) {
+      Plan Candidate{{Main.Choice}};
+      Candidate.Panels[0].Count = Count;
+      double Cycles = Fixed + Count * Main.Cycles;
+      if (unsigned Rest = M - Count * Rows) {
+        Timed<Panel> Last = bestPanel(Rest, Width);
+        Last.Choice.First = Count * Rows;
+        Candidate.Panels.push_back(Last.Choice);
+        Cycles += Last.Cycles;
+      }
+      Best.consider(Candidate, Cycles);
+    }
+  }
+}
+
+/// Tries one tile with several columns to a vector, and shuffled operands.
+void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
+  unsigned Vectors = divideCeil(M * N, Width);
+  if (IsCompact || Mul.Dot || M >= Width || N == 1 ||
+      Vectors + 4 > Unit.Registers || 3 * Vectors * K > MaxStraight)
+    return;
+  double Passes = Vectors * passes(Width);
+  bool Repeats = isPowerOf2_32(M);
+  // A shuffle takes two sources with AVX-512, and otherwise about one.
+  unsigned Sources = std::min<unsigned>(
+      divideCeil(divideCeil(Width, M) * K, Width), divideCeil(Width, M));
+  double PerVector =
+      Unit.HasMasks ? std::max(1U, Sources - 1) : 2 * Sources - 1;
+  Work W;
+  W.Multiplies = K * Passes;
+  W.Adds = (Mul.needsAddition() ? K * Passes : 0) + (P.C ? Passes : 0);
+  W.Shuffles = K * Passes * (PerVector + !Repeats);
+  W.Loads = K + Sources * Passes + Passes;
+  W.Stores = Passes + popcount(M * N % Width) / 2.0;
+
+  Panel Tile{0, M, 1, N, Width};
+  Tile.StartsFromC = P.C && K == 1 && Mul.Sum == P.resultType();
+  bool IsAsKept =
+      Around.KeepsSums && sharesVectors(P.extent(), Width) && K <= 4;
+  Best.consider({{Tile}, /*IsDense=*/true},
+                IsAsKept ? 0
+                         : cycles(W, Width) + TileOverhead +
+                               (bits(Width) > 256 ? 4 : 0));
+}
+
+void Planner::unroll(Plan &Chosen) const {
+  unsigned Straight = 0, Bodies = 0;
+  for (const Panel &Band : Chosen.Panels) {
+    unsigned Main = instructionsPerStep(Band, Band.Columns);
+    unsigned Rest =
+        N % Band.Columns ? instructionsPerStep(Band, N % Band.Columns) : 0;
+    uint64_t All =
+        uint64_t(Band.Count) * steps(Band) * (N / Band.Columns * Main + Rest);
+    Straight += std::min<uint64_t>(All, UINT16_MAX);
+    Bodies += Main + Rest;
+  }
+  // A GPU has no cheap memory to index, in a loop, what was in registers.
+  unsigned Limit = IsCompact ? 8 : Unit.IsGPU ? 2 * MaxStraight : MaxStraight;
+  Chosen.IsStraight = Chosen.IsDense || Straight <= Limit;
+
+  for (Panel &Band : Chosen.Panels) {
+    unsigned Steps = K / (Band.Spread * Mul.depth());
+    unsigned Most = std::min<unsigned>(
+        {8, MaxBodies / Bodies,
+         unsigned(
+             divideCeil(LongBody, instructionsPerStep(Band, Band.Columns)))});
+    if (IsCompact || Unit.IsGPU)
+      Most = 1;
+    // Steps that are left over are code too.
+    Band.Unroll = Band.Chains;
+    for (unsigned U = Band.Chains; U <= Most; U += Band.Chains)
+      if (U + Steps % U <= Most)
+        Band.Unroll = U;
+    if (Chosen.IsStraight)
+      Band.Unroll = std::max(Steps, 1U);
+  }
+}
+
+Plan Planner::run() const {
+  Timed<Plan> Best;
+  for (unsigned Width = Mul.Width; Width >= Mul.MinWidth; Width /= 2) {
+    searchPanels(Width, Best);
+    searchDense(Width, Best);
+    if (Around.KeepsSums || bits(Width) <= Unit.MinBits)
+      break;
+  }
+  Plan &Chosen = Best.Choice;
+  // New sums beside the kept ones would not fit; few are made at a time.
+  for (Panel &Band : Chosen.Panels)
+    if (Around.KeepsSums && !Band.StartsFromC && !Chosen.IsDense && K <= 2)
+      Band.Columns = 1;
+  unroll(Chosen);
+  return Chosen;
+}
+
+} // namespace
+
+Plan planProduct(const Product &P, const Multiplier &Mul, const Machine &Target,
+                 Surroundings Around) {
+  return Planner(P, Mul, Target, Around).run();
+}
+
+} // namespace tessera::matrix

@@ -1,0 +1,75 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// How a product is cut into tiles whose sums stay in registers.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_MATRIX_PLAN_H
+#define TESSERA_LOWER_MATRIX_PLAN_H
+
+#include "Lower/Matrix/Multiplier.h"
+#include "Lower/Matrix/Shapes.h"
+
+namespace tessera::matrix {
+
+/// Bands of rows of the result, each of which is computed from left to right in
+/// tiles. A tile takes steps along k, and then it is finished.
+struct Panel {
+  /// There are Count bands of Rows rows, from row First on.
+  unsigned First = 0, Rows = 0, Count = 1;
+  /// The columns of a tile. The last tile may have fewer.
+  unsigned Columns = 1;
+  /// The lanes of the widest vector of sums.
+  unsigned Width = 1;
+  /// How many lanes share the terms of one element. With 8 rows and a spread of
+  /// 2, a vector of 16 holds the sums over even k and over odd k, side by side.
+  unsigned Spread = 1;
+  /// How many sets of sums take turns, to hide the latency of a small tile.
+  unsigned Chains = 1;
+  /// The steps in each trip of the loop along k.
+  unsigned Unroll = 1;
+  /// Whether the band of A is first copied in the form that the steps read.
+  bool IsPacked = false;
+  /// Whether sums start as C, as opposed to having C added at the end.
+  bool StartsFromC = false;
+
+  /// The vectors that hold one column of a tile.
+  unsigned vectors() const { return llvm::divideCeil(Rows * Spread, Width); }
+};
+
+struct Plan {
+  llvm::SmallVector<Panel, 2> Panels;
+  /// Whether there is one tile, whose vectors run on from column to column.
+  bool IsDense = false;
+  /// Whether there are no loops at all.
+  bool IsStraight = false;
+
+  bool hasOneTile(Shape Size) const {
+    return Panels[0].Rows == Size.M && Panels[0].Columns == Size.N;
+  }
+};
+
+/// What the planner must know of the statement around a product.
+struct Surroundings {
+  /// Whether reading A takes more than a load.
+  bool IsAComputed = false;
+  /// Whether neighbours in a column of B are far apart.
+  bool IsBTransposed = false;
+  /// Whether each column of B takes a register for its address.
+  bool IsBStrided = false;
+  /// Whether the result, or what is added to it, is held in registers.
+  bool KeepsSums = false;
+};
+
+/// The plan with the fewest cycles, by a model of the execution ports.
+Plan planProduct(const Product &P, const Multiplier &Mul, const Machine &Target,
+                 Surroundings Around);
+
+} // namespace tessera::matrix
+
+#endif // TESSERA_LOWER_MATRIX_PLAN_H

@@ -1,0 +1,242 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Walks a statement's tree, and repeats its operations on vectors that fit the
+/// registers.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Reader.h"
+#include "Lower/Matrix/Loops.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace tessera::matrix {
+namespace {
+
+/// Fills the holes of \p Vector from a lane that is none.
+Value *withoutHoles(Builder &B, Value *Vector, const Lanes &L) {
+  unsigned Filled = find_if(L, [](Cell C) { return !C.isHole(); }) - L.begin();
+  return gather(B, map_to_vector(seq<unsigned>(L.size()), [&](unsigned Lane) {
+                  return Pick{Vector, L[Lane].isHole() ? Filled : Lane};
+                }));
+}
+
+/// Does to \p Operands, of \p Width lanes, what \p I does to its own.
+Value *repeatOn(Builder &B, Instruction &I, ArrayRef<Value *> Operands,
+                unsigned Width) {
+  Type *T = FixedVectorType::get(I.getType()->getScalarType(), Width);
+  if (auto *Old = dyn_cast<IntrinsicInst>(&I)) {
+    CallInst *Call = B.CreateIntrinsic(T, Old->getIntrinsicID(), Operands);
+    Call->copyIRFlags(Old);
+    if (Old->isStrictFP())
+      Call->addFnAttr(Attribute::StrictFP);
+    return Call;
+  }
+  Instruction *Copy = I.clone();
+  Copy->mutateType(T);
+  for (auto [Index, Operand] : enumerate(Operands))
+    Copy->setOperand(Index, Operand);
+  return B.Insert(Copy);
+}
+
+/// The rows of \p L, if it holds neighbouring rows of one column and no more.
+unsigned rowsOfOneColumn(const Lanes &L) {
+  unsigned Count = 0;
+  while (Count < L.size() && !L[0].isHole() &&
+         L[Count] == Cell{L[0].Row + Count, L[0].Column})
+    ++Count;
+  return all_of(drop_begin(L, Count), [](Cell C) { return C.isHole(); }) ? Count
+                                                                         : 0;
+}
+
+} // namespace
+
+Reader::Reader(Builder &B, Emission &Shared, const Statement &S)
+    : B(B), Shared(Shared), S(S), Access(B, Shared.Target.Unit),
+      Head(B.GetInsertBlock()), Before(B.GetInsertPoint()->getPrevNode()) {}
+
+const Pieces &Reader::piecesOf(Value *V) {
+  return Shared.InRegisters.try_emplace(V, V).first->second;
+}
+
+/// Puts a constant or a matrix in registers where loops can index it.
+View Reader::spill(Value *V) {
+  if (auto Found = Spilled.find(V); Found != Spilled.end())
+    return Found->second;
+  Extent Size = Shared.Matrices.extentOf(V);
+  View To{nullptr, V->getType()->getScalarType(), Size, nullptr, Align(16)};
+  if (auto *C = dyn_cast<Constant>(V)) {
+    auto *Table =
+        new GlobalVariable(*Head->getModule(), C->getType(), true,
+                           GlobalValue::PrivateLinkage, C, "matrix.constant");
+    Table->setAlignment(To.Alignment);
+    Table->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+    To.Pointer = Table;
+  } else {
+    Builder Early(Before ? Before->getNextNode() : &Head->front());
+    To.Pointer = Shared.Temporaries.reserve(To.denseBytes(), To.Alignment);
+    Memory Stores(Early, Shared.Target.Unit);
+    for (const Lanes &L : Shared.Matrices.layoutOf(Size, To.Element))
+      Stores.store(To, {}, L, piecesOf(V).read(Early, L, Size));
+  }
+  return Spilled.try_emplace(V, To).first->second;
+}
+
+Value *Reader::readLeaf(Value *V, const Window &W, const Lanes &L) {
+  if (Value *Scalar = Shared.Matrices.splatOf(V))
+    return B.CreateVectorSplat(L.size(), Scalar);
+  auto *I = dyn_cast<Instruction>(V);
+  if (I && S.Fused.contains(I))
+    return Access.load(matchLoad(I)->as(W.Size), W.At, L, W.How);
+  if (W.At.isConstant() && !(isa<Constant>(V) && Shared.Matrices.isLarge(V)))
+    return piecesOf(V).read(B, L, W.Size);
+  return Access.load(spill(V).as(W.Size), W.At, L, W.How);
+}
+
+Value *Reader::insert(Instruction &Insert, const Window &W, const Lanes &L,
+                      Value *Vector) {
+  Value *Scalar = Insert.getOperand(1);
+  auto Narrow = [&](Value *V) {
+    return B.CreateZExtOrTrunc(V, B.getInt32Ty());
+  };
+  Value *Index = Narrow(Insert.getOperand(2));
+  if (W.At.Row.Value)
+    Index = B.CreateSub(Index, Narrow(W.At.Row.Value));
+  if (W.At.Column.Value)
+    Index = B.CreateSub(
+        Index, B.CreateMul(Narrow(W.At.Column.Value), B.getInt32(W.Size.Rows)));
+  auto Indices = map_to_vector(L, [&](Cell C) -> Constant * {
+    return B.getInt32(C.isHole() ? INT32_MAX : C.indexIn(W.Size));
+  });
+  if (!isa<ConstantInt>(Index))
+    return B.CreateSelect(B.CreateICmpEQ(B.CreateVectorSplat(L.size(), Index),
+                                         ConstantVector::get(Indices)),
+                          B.CreateVectorSplat(L.size(), Scalar), Vector);
+  for (auto [Lane, Here] : enumerate(Indices))
+    if (Here == Index)
+      Vector = B.CreateInsertElement(Vector, Scalar, Lane);
+  return Vector;
+}
+
+Vectors Reader::readLanewise(Instruction &I, const Window &W,
+                             ArrayRef<Lanes> L) {
+  SmallVector<Vectors, 3> Inputs;
+  for (Value *Operand : inputsOf(I))
+    Inputs.push_back(Operand->getType()->isVectorTy()
+                         ? read(Operand, W, L)
+                         : Vectors(L.size(), Operand));
+  bool MayTrap = I.isIntDivRem() || isa<ConstrainedFPIntrinsic>(I);
+  return map_to_vector(seq(L.size()), [&](size_t Index) {
+    if (isa<InsertElementInst>(I))
+      return insert(I, W, L[Index], Inputs[0][Index]);
+    auto Operands = map_to_vector(Inputs, [&](const Vectors &Input) {
+      Value *V = Input[Index];
+      return MayTrap && V->getType()->isVectorTy()
+                 ? withoutHoles(B, V, L[Index])
+                 : V;
+    });
+    return repeatOn(B, I, Operands, L[Index].size());
+  });
+}
+
+/// Reads cells of the transpose of \p V. Vectors from neighbouring columns are
+/// read as one block and turned in registers; others, cell by cell.
+Vectors Reader::readTransposed(Value *V, const Window &W, ArrayRef<Lanes> L) {
+  Vectors Result(L.size());
+  for (auto [Index, First] : enumerate(L)) {
+    if (Result[Index])
+      continue;
+    unsigned Rows = rowsOfOneColumn(First), Width = First.size();
+    SmallVector<size_t> Block;
+    for (size_t Next = Index; Rows && Next < L.size() && Block.size() < Width;
+         ++Next)
+      if (!Result[Next] && L[Next].size() == Width &&
+          rowsOfOneColumn(L[Next]) == Rows &&
+          L[Next][0] ==
+              Cell{First[0].Row, First[0].Column + unsigned(Block.size())})
+        Block.push_back(Next);
+
+    if (Block.size() < 2) {
+      Lanes Swapped = First;
+      for (Cell &C : Swapped)
+        std::swap(C.Row, C.Column);
+      Result[Index] = readOne(V, W.transposed(), Swapped);
+      continue;
+    }
+    Vectors Square =
+        read(V, W.transposed(),
+             columnLayout({First[0].Column, First[0].Row},
+                          {unsigned(Block.size()), Rows}, Width, Width));
+    Square.resize(Width, PoisonValue::get(Square[0]->getType()));
+    transposeSquare(B, Square);
+    for (auto [Member, Vector] : zip(Block, Square))
+      Result[Member] = Vector;
+  }
+  return Result;
+}
+
+Vectors Reader::read(Value *V, const Window &W, ArrayRef<Lanes> L) {
+  if (V == Given.first)
+    return {Given.second};
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !S.Fused.contains(I) || matchLoad(I))
+    return map_to_vector(L,
+                         [&](const Lanes &One) { return readLeaf(V, W, One); });
+  if (matchTranspose(I))
+    return readTransposed(I->getOperand(0), W, L);
+  return readLanewise(*I, W, L);
+}
+
+Value *Reader::readGiven(Value *V, const Window &W, const Lanes &L,
+                         Value *Known, Value *Vector) {
+  SaveAndRestore Bind(Given, {Known, Vector});
+  return readOne(V, W, L);
+}
+
+bool Reader::contains(Value *V,
+                      function_ref<bool(Instruction *)> Predicate) const {
+  auto *I = dyn_cast<Instruction>(V);
+  return I && S.Fused.contains(I) &&
+         (Predicate(I) || any_of(inputsOf(*I), [&](Value *Operand) {
+            return contains(Operand, Predicate);
+          }));
+}
+
+void Reader::readAll(Value *V, Extent Size, bool IsDense, Type *Widest,
+                     BlockConsumer Consume) {
+  const Machine &Target = Shared.Target;
+  unsigned Width = Target.Unit.lanes(Widest), Operations = 0;
+  bool Transposes = false;
+  contains(V, [&](Instruction *I) {
+    std::optional<View> From = matchLoad(I);
+    Width = std::min(Width, Target.Unit.lanes(I->getType()->getScalarType()));
+    Transposes |= matchTranspose(I).has_value();
+    IsDense &= !From || From->isDense();
+    ++Operations;
+    return false;
+  });
+
+  bool IsShort = Target.IsCompact || Operations > 8;
+  Extent Block{IsShort ? Width : 4 * Width, 1};
+  if (Transposes) {
+    Width = std::min(Width, IsShort ? 2U : 8U);
+    Block = {Width, Width};
+  } else if (IsDense) {
+    Size = {Size.size(), 1};
+  }
+  forEachBlock(B, Size, Block, Width, [&](Origin At, const Layout &L) {
+    Window W{Size, At};
+    Consume(W, L, read(V, W, L));
+  });
+}
+
+} // namespace tessera::matrix

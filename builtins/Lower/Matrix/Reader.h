@@ -1,0 +1,92 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Evaluates any cells of any matrix in a statement's tree.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_MATRIX_READER_H
+#define TESSERA_LOWER_MATRIX_READER_H
+
+#include "Lower/Matrix/Statements.h"
+
+namespace tessera::matrix {
+
+/// What the statements of one function share while they are emitted.
+struct Emission {
+  const Machine &Target;
+  const Shapes &Matrices;
+  Scratch &Temporaries;
+  /// The matrices that have been computed into registers.
+  llvm::DenseMap<llvm::Value *, Pieces> InRegisters{0};
+};
+
+/// How a matrix is being read: in which extent, and from where.
+struct Window {
+  Extent Size;
+  Origin At;
+  Reach How = Reach::Exact;
+
+  Window transposed() const {
+    return {Size.transposed(), At.transposed(), How};
+  }
+};
+
+class Reader {
+public:
+  /// \p B must stand before all of the statement's code.
+  Reader(Builder &B, Emission &Shared, const Statement &S);
+
+  Vectors read(llvm::Value *V, const Window &W, llvm::ArrayRef<Lanes> L);
+  llvm::Value *readOne(llvm::Value *V, const Window &W, const Lanes &L) {
+    return read(V, W, L).front();
+  }
+
+  /// Reads \p V, given that \p Vector holds those cells of \p Known.
+  llvm::Value *readGiven(llvm::Value *V, const Window &W, const Lanes &L,
+                         llvm::Value *Known, llvm::Value *Vector);
+
+  /// Whether any instruction of the tree under \p V satisfies \p Predicate.
+  bool contains(llvm::Value *V,
+                llvm::function_ref<bool(llvm::Instruction *)> Predicate) const;
+
+  /// Reads all of \p V in loops, in blocks that suit it. With \p IsDense, the
+  /// blocks may be those of one long column.
+  using BlockConsumer =
+      llvm::function_ref<void(const Window &, const Layout &, const Vectors &)>;
+  void readAll(llvm::Value *V, Extent Size, bool IsDense, llvm::Type *Widest,
+               BlockConsumer Consume);
+
+  Builder &builder() { return B; }
+  Memory &memory() { return Access; }
+  Emission &shared() { return Shared; }
+
+private:
+  Vectors readLanewise(llvm::Instruction &I, const Window &W,
+                       llvm::ArrayRef<Lanes> L);
+  Vectors readTransposed(llvm::Value *V, const Window &W,
+                         llvm::ArrayRef<Lanes> L);
+  llvm::Value *insert(llvm::Instruction &Insert, const Window &W,
+                      const Lanes &L, llvm::Value *Vector);
+  llvm::Value *readLeaf(llvm::Value *V, const Window &W, const Lanes &L);
+  const Pieces &piecesOf(llvm::Value *V);
+  View spill(llvm::Value *V);
+
+  Builder &B;
+  Emission &Shared;
+  const Statement &S;
+  Memory Access;
+  /// Where the statement's code starts: behind this instruction, if not null.
+  llvm::BasicBlock *Head;
+  llvm::Instruction *Before;
+  llvm::DenseMap<llvm::Value *, View> Spilled;
+  std::pair<llvm::Value *, llvm::Value *> Given;
+};
+
+} // namespace tessera::matrix
+
+#endif // TESSERA_LOWER_MATRIX_READER_H

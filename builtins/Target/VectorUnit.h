@@ -1,0 +1,73 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What one thread can compute with: its vector registers and its dot-product
+/// instructions. A GPU thread is a vector unit of one lane.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_TARGET_VECTORUNIT_H
+#define TESSERA_TARGET_VECTORUNIT_H
+
+#include "IR/Element.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Intrinsics.h"
+#include <array>
+
+namespace tessera {
+
+/// An instruction that adds, in each 32-bit lane, the products of the 8- or
+/// 16-bit elements that lie in that lane of its two operands.
+struct DotInstruction {
+  /// The order of the intrinsic's arguments.
+  enum Form {
+    SumFirst,  ///< (sum, a, b)
+    NoSum,     ///< (a, b); the sum takes an addition of its own.
+    SumLast,   ///< (a, b, sum), on one lane.
+    Clamp,     ///< (a, b, sum, clamp), on one lane.
+    SignClamp, ///< (a is signed, a, b is signed, b, sum, clamp), on one lane.
+  };
+
+  llvm::StringLiteral Features;
+  llvm::StringLiteral Name;
+  Element A, B;
+  Form Arguments;
+  /// For the unit's narrowest vector, for twice that width, and for four times.
+  std::array<llvm::Intrinsic::ID, 3> Intrinsics;
+
+  /// How many products go into each lane.
+  unsigned depth() const { return 32 / bitsOf(A); }
+};
+
+struct VectorUnit {
+  /// The widest and narrowest vector registers; 0 where there are none.
+  unsigned Bits = 0, MinBits = 0;
+  unsigned Registers = 16;
+  bool HasFMA = false;
+  /// Whether loads and stores can leave out lanes at little cost.
+  bool HasMasks = false;
+  /// Whether threads are GPU lanes, whose own memory is slow and has no heap.
+  bool IsGPU = false;
+
+  /// Wider vectors go through the execution units in several passes.
+  unsigned DatapathBits = 512;
+  /// Whether additions and shuffles leave the multipliers free.
+  bool HasSeparateAdders = false;
+
+  /// The better of two rows for the same element types comes first.
+  llvm::SmallVector<const DotInstruction *> Dots;
+
+  /// How many elements of type \p T one register computes with.
+  unsigned lanes(llvm::Type *T) const;
+
+  /// The unit that the target attributes of \p F describe.
+  static VectorUnit of(const llvm::Function &F);
+};
+
+} // namespace tessera
+
+#endif // TESSERA_TARGET_VECTORUNIT_H
