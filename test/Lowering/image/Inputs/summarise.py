@@ -10,4 +10,5 @@ for line in sys.stdin:
     elif found := re.match(r"\s*image_(\w+) +v(?:\[(\d+):(\d+)\])?.*dmask:(\w+)", line):
         opcode, first, last, mask = found.groups()
         registers = int(last) - int(first) + 1 if first else 1
-        print(f"{function}: {opcode} registers={registers} dmask={mask}" + " d16" * (" d16" in line))
+        d16 = " d16" if " d16" in line else ""
+        print(f"{function}: {opcode} registers={registers} dmask={mask}{d16}")
