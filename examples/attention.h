@@ -99,12 +99,12 @@ __global__ void __launch_bounds__(waves *wmma::wave_size)
     wmma::reduce_rows(highest, score, wmma::reduce_op::max);
     each(peak, [&](int i) {
       float next = __builtin_fmaxf(peak.x[i], highest.x[i] * scale);
-      decay.x[i] = __builtin_exp2f(peak.x[i] - next);
+      decay.x[i] = wmma::fast_exp2(peak.x[i] - next);
       peak.x[i] = next;
     });
     wmma::broadcast_rows(peaks, peak);
     each(score, [&](int i) {
-      score.x[i] = __builtin_exp2f(score.x[i] * scale - peaks.x[i]);
+      score.x[i] = wmma::fast_exp2(score.x[i] * scale - peaks.x[i]);
     });
     wmma::reduce_rows(sum, score, wmma::reduce_op::sum);
     each(total,

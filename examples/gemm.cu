@@ -33,7 +33,7 @@ template <class T> bool check(const char *type, int m, int n, int k) {
     for (size_t col = 0; col < size_t(n); ++col) {
       double sum = 0;
       for (size_t i = 0; i < size_t(k); ++i)
-        sum += double(float(a[row * k + i]) * float(b[i * n + col]));
+        sum += double(float(a[row * k + i]) * float(b[col * k + i]));
       wrong += !(__builtin_fabs(c[row * n + col] - sum) <= 1e-6 * k);
     }
   }

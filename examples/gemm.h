@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// C = A * B for row-major matrices of any size, on any GPU. A and B hold
-/// `_Float16` or `__bf16`, and C `float`.
+/// C = A * B for matrices of any size, on any GPU. A is row-major and B
+/// column-major, in `_Float16` or `__bf16`; C is row-major, in `float`.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -24,15 +24,17 @@ namespace wmma = tessera::wmma;
 constexpr int waves = 4, block_size = 128, wave_tile = 64, depth = 32,
               stages = 3;
 
+// As many as fit the shared memory of an H100's multiprocessor.
+constexpr int resident_blocks = 3;
+
 template <class T> struct stage {
-  wmma::shared_tile<T, block_size, depth> a;
-  wmma::shared_tile<T, depth, block_size> b;
+  wmma::shared_tile<T, block_size, depth> a, b;
 };
 
 /// Launch with `waves` waves to a block, a block for each tile of C (x across,
 /// y down), and `stages * sizeof(stage<T>)` bytes of shared memory.
 template <class T>
-__global__ void __launch_bounds__(waves *wmma::wave_size)
+__global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
     kernel(const T *a, const T *b, float *c, int m, int n, int k) {
   constexpr int threads = waves * wmma::wave_size;
   extern __shared__ __attribute__((aligned(32))) char memory[];
@@ -46,8 +48,8 @@ __global__ void __launch_bounds__(waves *wmma::wave_size)
     if (from < k) {
       wmma::copy_async<threads>(to.a, a + size_t(row) * k + from, k,
                                 threadIdx.x, {m - row, k - from});
-      wmma::copy_async<threads>(to.b, b + size_t(from) * n + col, n,
-                                threadIdx.x, {k - from, n - col});
+      wmma::copy_async<threads>(to.b, b + size_t(col) * k + from, k,
+                                threadIdx.x, {n - col, k - from});
     }
     wmma::copy_commit();
   };
@@ -66,10 +68,10 @@ __global__ void __launch_bounds__(waves *wmma::wave_size)
                      wmma::row_major>
           left;
       wmma::fragment<wmma::matrix_b, wave_tile, wave_tile, 16, T,
-                     wmma::row_major>
+                     wmma::col_major>
           right;
       wmma::load_matrix_sync(left, ring[now].a.at(wave_row, i), ring->a.stride);
-      wmma::load_matrix_sync(right, ring[now].b.at(i, wave_col),
+      wmma::load_matrix_sync(right, ring[now].b.at(wave_col, i),
                              ring->b.stride);
       wmma::mma_sync(sum, left, right, sum);
     }

@@ -24,7 +24,7 @@ constexpr int threads = 128, block_size = 128, wave_tile = 64, depth = 32,
 constexpr int tiles = wave_tile / 16, chunk = 8;
 
 struct stage {
-  alignas(32) half a[block_size][depth + chunk], b[depth][block_size + chunk];
+  alignas(32) half a[block_size][depth + chunk], b[block_size][depth + chunk];
 };
 
 template <int Rows, int Stride>
@@ -45,14 +45,15 @@ __device__ __forceinline__ void copy(half (&to)[Rows][Stride], const half *from,
 #pragma unroll 1
   for (int index = threadIdx.x; index < Rows * across; index += threads) {
     int row = index / across, col = index % across * chunk;
-    const half *source = from + (size_t(row) * ld + col);
-    if (is_aligned && row < rows && col + chunk <= cols) {
+    int inside = row < rows && col < cols ? cols - col : 0;
+    const half *source = from + (size_t(inside ? row : 0) * ld + col);
+    if (is_aligned && inside >= chunk) {
       __pipeline_memcpy_async(&to[row][col], source, 16);
       continue;
     }
 #pragma unroll 1
     for (int i = 0; i < chunk; ++i)
-      to[row][col + i] = row < rows && col + i < cols ? source[i] : half(0);
+      to[row][col + i] = i < inside ? source[i] : half(0);
   }
 }
 
@@ -72,7 +73,7 @@ __device__ __forceinline__ void store(float *to, const accumulator &sum, int ld,
   __syncwarp();
 }
 
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(threads, 3)
     kernel(const half *a, const half *b, float *c, int m, int n, int k) {
   extern __shared__ __align__(32) char memory[];
   auto *ring = reinterpret_cast<stage *>(memory);
@@ -83,7 +84,7 @@ __global__ void __launch_bounds__(threads)
   auto fetch = [&](stage &to, int from) {
     if (from < k) {
       copy(to.a, a + size_t(row) * k + from, k, m - row, k - from);
-      copy(to.b, b + size_t(from) * n + col, n, k - from, n - col);
+      copy(to.b, b + size_t(col) * k + from, k, n - col, k - from);
     }
     __pipeline_commit();
   };
@@ -102,14 +103,14 @@ __global__ void __launch_bounds__(threads)
     for (int i = 0; i < depth; i += 16) {
       wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major>
           left[tiles];
-      wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major>
+      wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major>
           right[tiles];
 #pragma unroll
       for (int t = 0; t < tiles; ++t) {
         wmma::load_matrix_sync(left[t], &ring[now].a[wave_row + 16 * t][i],
                                depth + chunk);
-        wmma::load_matrix_sync(right[t], &ring[now].b[i][wave_col + 16 * t],
-                               block_size + chunk);
+        wmma::load_matrix_sync(right[t], &ring[now].b[wave_col + 16 * t][i],
+                               depth + chunk);
       }
 #pragma unroll
       for (int t = 0; t < tiles * tiles; ++t)

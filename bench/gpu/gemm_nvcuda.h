@@ -12,7 +12,7 @@
 #ifndef TESSERA_BENCH_GPU_GEMM_NVCUDA_H
 #define TESSERA_BENCH_GPU_GEMM_NVCUDA_H
 
-/// C = A * B, row-major, with halves in A and B.
+/// C = A * B, with halves in A and B. Only B is column-major.
 void launch_nvcuda_gemm(const void *a, const void *b, float *c, int m, int n,
                         int k);
 

@@ -169,10 +169,12 @@ Error WmmaOp::verify() const {
     return verifyProduct(Fragments);
   if (Fragments.size() == 2)
     return verifyPair(What, Fragments[0], Fragments[1]);
-  if ((What == Load || What == Store) && Fragments[0].isOperand() &&
-      Fragments[0].Memory != Memory)
-    return fail("matrix_a and matrix_b are loaded and stored in the layout "
-                "that their type names");
+  if (What == Store && Fragments[0].isOperand())
+    return fail("only an accumulator can be stored; 'convert' changes a "
+                "fragment's use");
+  if (What == Load && Fragments[0].isOperand() && Fragments[0].Memory != Memory)
+    return fail(
+        "matrix_a and matrix_b are loaded in the layout that their type names");
   if (Pending > MaxPending)
     return fail("at most {0} groups of copies can be left pending", MaxPending);
   return Error::success();

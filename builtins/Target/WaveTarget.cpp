@@ -93,9 +93,7 @@ StringRef layoutUser(const WmmaOp &Op) {
   case WmmaOp::Load:
     return Op.Bounded ? "a load with an extent" : "";
   case WmmaOp::Store:
-    if (Op.Bounded)
-      return "a store with an extent";
-    return Op.Fragments[0].isOperand() ? "a store of matrix_a or matrix_b" : "";
+    return Op.Bounded ? "a store with an extent" : "";
   case WmmaOp::Row:
     return "'row'";
   case WmmaOp::Column:

@@ -114,6 +114,11 @@ private:
               "mem_row_major or mem_col_major");
       return false;
     }
+    if (Given != 2 && F.isOperand() && Op.What == WmmaOp::Load) {
+      C.error("matrix_a and matrix_b take their layout from their type; drop "
+              "the layout argument");
+      return false;
+    }
     Op.Memory = Given == 2 ? F.Memory : static_cast<Order>(Given);
     return true;
   }

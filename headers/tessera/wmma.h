@@ -35,6 +35,18 @@ TESSERA_DETAIL_WRAPPER float __float_to_tf32(float value) {
       float, (is_nan ? bits | 0x400000U : bits + 0x1000U) & ~0x1fffU);
 }
 
+/// 2 to the power `x`, for a softmax. On a GPU it is one instruction, good to
+/// 2 units in the last place, that flushes subnormal results to zero.
+TESSERA_DETAIL_WRAPPER float fast_exp2(float x) {
+#if defined(__AMDGCN__)
+  return __builtin_amdgcn_exp2f(x);
+#elif defined(__NVPTX__)
+  return __nvvm_ex2_approx_ftz_f(x);
+#else
+  return __builtin_exp2f(x);
+#endif
+}
+
 template <class F, class V = detail::view_of<F>>
 TESSERA_DETAIL_WRAPPER void
 fill_fragment(F &f, const typename F::fill_argument_type &value) {

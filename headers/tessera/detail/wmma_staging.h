@@ -41,8 +41,8 @@ namespace detail {
 
 using size_t = decltype(sizeof 0);
 
-/// Calls `copy(row, col)` for each 16-byte chunk of a tile that falls to
-/// `thread`. Neighbouring threads take neighbouring chunks.
+/// Calls `copy(row, more_rows, col)` for each 16-byte chunk of a tile that
+/// falls to `thread`. Neighbouring threads take neighbouring chunks.
 template <int Threads, class T, int Rows, int Cols, class Copy>
 TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
                                            unsigned thread, Copy copy) {
@@ -86,26 +86,29 @@ template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
                                        const T *from, unsigned ld,
                                        unsigned thread, extent e) {
-  bool is_aligned =
-      (reinterpret_cast<__UINTPTR_TYPE__>(from) | ld * sizeof(T)) % 16 == 0;
+  auto address = static_cast<unsigned>(reinterpret_cast<detail::size_t>(from));
+  bool is_aligned = (address | ld * unsigned(sizeof(T))) % 16 == 0;
   if (__builtin_expect(is_aligned && e.rows >= Rows && e.cols >= Cols, true))
     return copy_async<Threads>(to, from, ld, thread);
 
-  constexpr int width = 16 / sizeof(T), across = Cols / width;
+  constexpr unsigned width = 16 / sizeof(T), across = Cols / width;
 #pragma nounroll
-  for (int chunk = int(thread); chunk < Rows * across; chunk += Threads) {
+  for (unsigned chunk = thread; chunk < Rows * across; chunk += Threads) {
     int row = chunk / across, col = chunk % across * width;
-    auto source = [&](int i) {
-      return from + (detail::size_t(row) * ld + unsigned(col + i));
-    };
-    if (is_aligned && row < e.rows && col + width <= e.cols) {
-      __builtin_wmma_copy_async(to.at(row, col), source(0));
+    int inside = row < e.rows && col < e.cols ? e.cols - col : 0;
+    T *target = to.at(row, col);
+    // A row outside is never read. Not following it also keeps the compiler
+    // from
+    // carrying this rare path's pointers round the caller's loop.
+    const T *source =
+        from + (detail::size_t(inside ? row : 0) * ld + unsigned(col));
+    if (is_aligned && inside >= int(width)) {
+      __builtin_wmma_copy_async(target, source);
       continue;
     }
 #pragma nounroll
-    for (int i = 0; i < width; ++i)
-      *to.at(row, col + i) =
-          row < e.rows && col + i < e.cols ? *source(i) : T();
+    for (int i = 0; i < int(width); ++i)
+      target[i] = i < inside ? source[i] : T();
   }
 }
 
