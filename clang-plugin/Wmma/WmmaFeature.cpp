@@ -15,6 +15,7 @@
 #include "Call.h"
 #include "Types.h"
 #include "Wmma/Fragments.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -49,18 +50,20 @@ public:
     Op.What = static_cast<WmmaOp::Kind>(&C.builtin() - Builtins);
   }
 
-  void read() {
+  /// \returns whether the call is correct.
+  bool read() {
     if (!readFragments() || !readVariant() || !accept(Op.verify()))
-      return;
+      return false;
     if (!C.isForOtherSide() && !accept(Target.check(Op)))
-      return;
+      return false;
     if (!readOperands() || !C.expectArgs(Next) || !checkResult())
-      return;
+      return false;
     bool Writes = C.builtin().Result == Builtin::Void;
     C.emit(Op.name(), Operands,
            Writes                    ? Call::Any
            : Op.What == WmmaOp::Load ? Call::ReadsMemory
                                      : Call::None);
+    return true;
   }
 
 private:
@@ -258,7 +261,13 @@ class WmmaFeature final : public Feature {
   }
 
   void initialize(Sema &TheSema) override { S = &TheSema; }
-  void check(Call &C) override { CallReader(C, Target).read(); }
+  void check(Call &C) override {
+    // A wrapper holds a call for each variant, and they would all fail alike.
+    const FunctionDecl *Caller = C.caller();
+    if (!FailedWrappers.contains(Caller) && !CallReader(C, Target).read() &&
+        Caller && Caller->hasAttr<ArtificialAttr>())
+      FailedWrappers.insert(Caller);
+  }
   void completeTag(TagDecl &D) override { completeFragmentKind(*S, D, Target); }
 
   void visitStmt(Stmt &Statement) override {
@@ -268,6 +277,7 @@ class WmmaFeature final : public Feature {
 
   WaveTarget Target;
   Sema *S = nullptr;
+  llvm::DenseSet<const FunctionDecl *> FailedWrappers;
 };
 
 } // namespace

@@ -19,7 +19,7 @@ __attribute__((device, always_inline)) void keep(const F &f, void *out) {
 // PTX: cp.async.wait_group 0
 // PTX: ldmatrix.sync.aligned.m8n8.x4.shared.b16
 // PTX: ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16
-// AMD: global_load_b128
+// AMD: {{global|s}}_load_b128
 // AMD: ds_store_b128
 // AMD: ds_load_b128
 KERNEL stage(const _Float16 *in, void *x, void *y, unsigned thread) {

@@ -1,8 +1,8 @@
 // Eight 16-bit accumulators share four sets of registers, all through the loop.
 // Packed by hand on the raw builtins, this kernel takes 65 VGPRs; unpacked, 97.
 // DEFINE: %{check} = %hip_device --offload-arch=gfx1100 -O3 -S %s -o -
-// RUN: %{check} -DT=_Float16 | FileCheck %s
-// RUN: %{check} -DT=__bf16 | FileCheck %s
+// RUN: %{check} -DHALF=_Float16 | FileCheck %s
+// RUN: %{check} -DHALF=__bf16 | FileCheck %s
 
 // CHECK:         Inner Loop Header
 // CHECK-NOT:     {{v_perm|v_pack|v_mov|v_dual_mov|v_lshrrev_b32|v_and_b32}}
@@ -15,18 +15,18 @@
 using namespace tessera::wmma;
 
 extern "C" __attribute__((global, amdgpu_flat_work_group_size(32, 32))) void
-eight(const T *pa, const T *pb, T *out, int n) {
-  fragment<accumulator, 16, 16, 16, T> sums[8];
+eight(const HALF *pa, const HALF *pb, HALF *out, int n) {
+  fragment<accumulator, 16, 16, 16, HALF> sums[8];
 #pragma unroll
   for (auto &sum : sums)
     fill_fragment(sum, 0);
 #pragma nounroll
   for (int s = 0; s < n; ++s) {
-    fragment<matrix_a, 16, 16, 16, T, row_major> a;
+    fragment<matrix_a, 16, 16, 16, HALF, row_major> a;
     load_matrix_sync(a, pa + s * 256, 16);
 #pragma unroll
     for (int j = 0; j < 8; ++j) {
-      fragment<matrix_b, 16, 16, 16, T, col_major> b;
+      fragment<matrix_b, 16, 16, 16, HALF, col_major> b;
       load_matrix_sync(b, pb + (s * 8 + j) * 256, 16);
       mma_sync(sums[j], a, b, sums[j]);
       // Keeps the loads of B from hiding what the accumulators cost.

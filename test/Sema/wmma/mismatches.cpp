@@ -1,7 +1,7 @@
 // Each mistake is an error at the line that makes it, on every kind of target.
-// RUN: %clangxx -fsyntax-only -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
-// RUN: %hip_device --offload-arch=gfx1100 -fsyntax-only -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
-// RUN: %cuda_device --offload-arch=sm_80 -fsyntax-only -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
+// RUN: %clangxx -fsyntax-only -ferror-limit=0 -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
+// RUN: %hip_device --offload-arch=gfx1100 -fsyntax-only -ferror-limit=0 -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
+// RUN: %cuda_device --offload-arch=sm_80 -fsyntax-only -ferror-limit=0 -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
 
 #include <tessera/wmma.h>
 using namespace tessera::wmma;
