@@ -228,8 +228,10 @@ void Transfer::checkOperands(const Lane &First) const {
   for (const Lane &L : First.Wave)
     if (L.get<char *>(0) != Base || stride(L) != stride(First))
       L.report(L.At->Name + " needs the same pointer and stride in every lane");
-  First.check(Base, {sizeOf(F.Type), 32, Where, Stores});
-  if (size_t Bytes = stride(First) * sizeOf(F.Type); HasStride && Bytes % 16)
+  // A step of 16 along K moves an 8-bit tile by only 16 bytes.
+  unsigned Size = sizeOf(F.Type);
+  First.check(Base, {Size, Size == 1 ? 16U : 32U, Where, Stores});
+  if (size_t Bytes = stride(First) * Size; HasStride && Bytes % 16)
     First.report(formatv("misaligned access: the stride of {0} is {1} bytes, "
                          "which is no multiple of 16",
                          First.At->Name, Bytes));

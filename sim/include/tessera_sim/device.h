@@ -13,7 +13,15 @@
 #ifndef TESSERA_SIM_INCLUDE_DEVICE_H
 #define TESSERA_SIM_INCLUDE_DEVICE_H
 
+// Outside the simulator these headers only compile, for the default wave size.
+#if defined(__TESSERA_SIM_WAVE_SIZE__)
 constexpr int warpSize = __TESSERA_SIM_WAVE_SIZE__;
+#elif defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) ||           \
+    defined(__GFX9__)
+constexpr int warpSize = 64;
+#else
+constexpr int warpSize = 32;
+#endif
 
 #define TESSERA_SIM_INDEX(name, X, Y, Z)                                       \
   struct __##name##_t {                                                        \

@@ -23,7 +23,7 @@ void check(int m, int n, int k, Kernel kernel) {
     for (int j = 0; j < ld; ++j) {
       double sum = c[j * ld + i];
       for (int p = 0; p < k; ++p)
-        sum += double(a[i * ld + p]) * double(b[j * ld + p]);
+        sum += double(a[offset + i * ld + p]) * double(b[j * ld + p]);
       EXPECT(double(d[i * ld + j]) == (i < m && j < n ? sum : 99));
     }
 }
@@ -69,8 +69,10 @@ int main(int argc, char **argv) {
   check<half, float>(16, 16, 16, m16n16k16f32);
   check<half, half>(32, 8, 16, m32n8k16f16);
   check<half, float>(8, 32, 16, m8n32k16f32);
+  offset = 16;
   check<signed char, int>(32, 8, 16, m32n8k16s8);
   check<unsigned char, int>(8, 32, 16, m8n32k16u8);
+  offset = 0;
   check<nv_bfloat16, float>(32, 8, 16, bf16);
   check<float, float>(16, 16, 8, tf32);
   check<double, double>(8, 8, 4, f64);
