@@ -43,7 +43,9 @@ Value *multiplySaturating(Builder &B, const Product &P,
     return B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, P.C.Vector,
                                    Multiply(P.fromZero(B, P.Result)));
   // As nvcuda::wmma has it: infinity becomes the largest number, and NaN zero.
-  Value *Sum = Multiply(P);
+  // A partial sum must not overflow where the whole one does not.
+  Product Wide{P.A, P.B, P.C, sumTypeOf(P.Result)};
+  Value *Sum = castElements(B, Multiply(Wide), Wide.Result, P.Result);
   Type *T = Sum->getType();
   for (bool Negative : {false, true}) {
     Constant *Limit = ConstantFP::get(

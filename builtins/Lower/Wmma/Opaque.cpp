@@ -15,6 +15,7 @@
 
 #include "Lower/Wmma/Opaque.h"
 #include "Lower/Wmma/Pointers.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -115,12 +116,21 @@ Value *transferByElement(Builder &B, const Access &A, const Tiling &T) {
   return A.Stored ? nullptr : join(B, Loaded);
 }
 
+bool isKnownMisaligned(Builder &B, const Access &A) {
+  int64_t Offset = 0;
+  GetPointerBaseWithConstantOffset(A.Pointer, Offset,
+                                   B.GetInsertBlock()->getDataLayout());
+  // A line of 16 bytes is all of an 8-bit tile's, so those need no more.
+  return A.promisedAlignment(B) < WidestAccess ||
+         (A.ElementBytes > 1 && !isAligned(TileAlignment, Offset));
+}
+
 } // namespace
 
 Value *lowerOpaqueAccess(Wave &W, const Access &A) {
   Builder &B = W.B;
   Tiling T(W.Target, A.Kind);
-  if (T.Tile.Type != A.Kind.Type || A.promisedAlignment(B) < WidestAccess)
+  if (T.Tile.Type != A.Kind.Type || isKnownMisaligned(B, A))
     return transferByElement(B, A, T);
 
   Order Memory = A.IsTransposed ? Order::Column : Order::Row;

@@ -96,7 +96,9 @@ public:
       visitInteger(L, Scale);
     } else if (match(V, m_Mul(m_Value(L), m_APInt(Factor)))) {
       // A row times an odd stride is misaligned in most rows.
-      lowerFor(Factor->getZExtValue() * Scale);
+      unsigned Zeros = computeKnownBits(L, DL).countMinTrailingZeros();
+      lowerFor(Factor->getZExtValue() * Scale
+               << std::min(Zeros, Log2(WidestAccess)));
     } else if (match(V, m_AddLike(m_Value(L), m_Value(R))) ||
                match(V, m_Sub(m_Value(L), m_Value(R)))) {
       visitInteger(L, Scale);
