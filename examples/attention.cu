@@ -12,8 +12,6 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "gpu_runtime.h"
-
 #include "attention.h"
 
 using attention::head;
@@ -49,9 +47,7 @@ bool check(const char *type, double tolerance, int heads, int length,
   for (size_t i = 0; i < count; ++i)
     q[i] *= 8;
 
-  dim3 grid(blocks_for(length, attention::block_queries), heads);
-  attention::kernel<<<grid, attention::waves * device().warpSize>>>(
-      q, k, v, o, length, causal);
+  attention::launch(q, k, v, o, heads, length, causal);
   finish();
 
   int wrong = 0;

@@ -13,6 +13,8 @@
 #ifndef TESSERA_EXAMPLES_ATTENTION_H
 #define TESSERA_EXAMPLES_ATTENTION_H
 
+#include "gpu_runtime.h"
+
 #include <tessera/wmma.h>
 
 namespace attention {
@@ -37,8 +39,6 @@ __device__ __forceinline__ void each(const Fragment &, F f) {
     f(i);
 }
 
-/// Each matrix is `[heads][length][head]`. Launch with `waves` waves to a
-/// block, and blocks for `block_queries` queries each (x) of each head (y).
 template <class T>
 __global__ void __launch_bounds__(waves *wmma::wave_size)
     kernel(const T *q, const T *k, const T *v, T *o, int length, bool causal) {
@@ -127,6 +127,14 @@ __global__ void __launch_bounds__(waves *wmma::wave_size)
   wmma::convert(result, output);
   wmma::store_matrix_sync(o + base + size_t(first) * head, result, head,
                           wmma::mem_row_major, own);
+}
+
+/// Each matrix is `[heads][length][head]`.
+template <class T>
+void launch(const T *q, const T *k, const T *v, T *o, int heads, int length,
+            bool causal) {
+  dim3 grid(blocks_for(length, block_queries), heads);
+  kernel<<<grid, waves * device().warpSize>>>(q, k, v, o, length, causal);
 }
 
 } // namespace attention

@@ -11,21 +11,13 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "gpu_runtime.h"
-
 #include "gemm.h"
 
 template <class T> bool check(const char *type, int m, int n, int k) {
   T *a = random_values<T>(size_t(m) * k), *b = random_values<T>(size_t(k) * n);
   float *c = random_values<float>(size_t(m) * n);
 
-  constexpr int shared_bytes = gemm::stages * sizeof(gemm::stage<T>);
-  require(GPU(FuncSetAttribute)(reinterpret_cast<const void *>(gemm::kernel<T>),
-                                GPU(FuncAttributeMaxDynamicSharedMemorySize),
-                                shared_bytes));
-  dim3 grid(blocks_for(n, gemm::block_size), blocks_for(m, gemm::block_size));
-  gemm::kernel<<<grid, gemm::waves * device().warpSize, shared_bytes>>>(
-      a, b, c, m, n, k);
+  gemm::launch(a, b, c, m, n, k);
   finish();
 
   int wrong = 0;

@@ -13,6 +13,8 @@
 #ifndef TESSERA_EXAMPLES_GEMM_H
 #define TESSERA_EXAMPLES_GEMM_H
 
+#include "gpu_runtime.h"
+
 #include <tessera/wmma.h>
 
 namespace gemm {
@@ -31,8 +33,6 @@ template <class T> struct stage {
   wmma::shared_tile<T, block_size, depth> a, b;
 };
 
-/// Launch with `waves` waves to a block, a block for each tile of C (x across,
-/// y down), and `stages * sizeof(stage<T>)` bytes of shared memory.
 template <class T>
 __global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
     kernel(const T *a, const T *b, float *c, int m, int n, int k) {
@@ -83,6 +83,16 @@ __global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
   col += wave_col;
   wmma::store_matrix_sync(c + size_t(row) * n + col, sum, n,
                           wmma::mem_row_major, {m - row, n - col});
+}
+
+template <class T>
+void launch(const T *a, const T *b, float *c, int m, int n, int k) {
+  constexpr int shared_bytes = stages * sizeof(stage<T>);
+  require(GPU(FuncSetAttribute)(reinterpret_cast<const void *>(kernel<T>),
+                                GPU(FuncAttributeMaxDynamicSharedMemorySize),
+                                shared_bytes));
+  dim3 grid(blocks_for(n, block_size), blocks_for(m, block_size));
+  kernel<<<grid, waves * device().warpSize, shared_bytes>>>(a, b, c, m, n, k);
 }
 
 } // namespace gemm

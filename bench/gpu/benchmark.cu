@@ -1,0 +1,166 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Times the examples on an NVIDIA GPU: the GEMM beside the same kernel on
+/// nvcuda::wmma and beside cuBLAS, and attention.
+///
+///     benchmark [SIZE]
+///
+//===----------------------------------------------------------------------===//
+
+#include "../../examples/attention.h"
+#include "../../examples/gemm.h"
+#include "gemm_nvcuda.h"
+
+#include <algorithm>
+#include <cublas_v2.h>
+#include <dlfcn.h>
+#include <functional>
+#include <random>
+#include <vector>
+
+namespace {
+
+struct Contender {
+  const char *Name;
+  std::function<void()> Launch;
+  float BestMilliseconds = 1e30f;
+};
+
+template <class T> T *randomOnDevice(size_t Count) {
+  static std::minstd_rand Generator;
+  std::uniform_real_distribution<float> Uniform(-1, 1);
+  std::vector<T> Values(Count);
+  for (T &Value : Values)
+    Value = static_cast<T>(Uniform(Generator));
+  T *Memory = nullptr;
+  require(cudaMalloc(&Memory, Count * sizeof(T)));
+  require(cudaMemcpy(Memory, Values.data(), Count * sizeof(T),
+                     cudaMemcpyHostToDevice));
+  return Memory;
+}
+
+/// Takes turns, so that clock drift falls on all alike, and keeps each best.
+void race(std::vector<Contender> &All) {
+  constexpr int Rounds = 20, Launches = 10;
+  cudaEvent_t Start, Stop;
+  require(cudaEventCreate(&Start));
+  require(cudaEventCreate(&Stop));
+  for (int Round = 0; Round != Rounds; ++Round) {
+    for (Contender &C : All) {
+      require(cudaEventRecord(Start));
+      for (int I = 0; I != Launches; ++I)
+        C.Launch();
+      require(cudaEventRecord(Stop));
+      finish();
+      float Milliseconds = 0;
+      require(cudaEventElapsedTime(&Milliseconds, Start, Stop));
+      C.BestMilliseconds =
+          std::min(C.BestMilliseconds, Milliseconds / Launches);
+    }
+  }
+}
+
+/// cuBLAS is over 500 MB, so it is taken from the machine, if it is there.
+std::function<void()> cublasGemm(const void *A, const void *B, float *C,
+                                 int N) {
+  void *Library = nullptr;
+  for (const char *Name : {"libcublas.so.13", "libcublas.so.12",
+                           "/usr/local/cuda/lib64/libcublas.so"})
+    Library = Library ? Library : dlopen(Name, RTLD_NOW);
+  if (!Library)
+    return nullptr;
+  using GemmEx =
+      cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int,
+                     int, int, const void *, const void *, cudaDataType, int,
+                     const void *, cudaDataType, int, const void *, void *,
+                     cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
+  auto *Create = reinterpret_cast<decltype(cublasCreate_v2) *>(
+      dlsym(Library, "cublasCreate_v2"));
+  auto *Gemm = reinterpret_cast<GemmEx *>(dlsym(Library, "cublasGemmEx"));
+  cublasHandle_t Handle;
+  if (Create(&Handle) != CUBLAS_STATUS_SUCCESS)
+    return nullptr;
+  // To column-major cuBLAS, this is Cᵀ = Bᵀ Aᵀ.
+  return [=] {
+    float One = 1, Zero = 0;
+    Gemm(Handle, CUBLAS_OP_T, CUBLAS_OP_N, N, N, N, &One, B, CUDA_R_16F, N, A,
+         CUDA_R_16F, N, &Zero, C, CUDA_R_32F, N, CUBLAS_COMPUTE_32F,
+         CUBLAS_GEMM_DEFAULT);
+  };
+}
+
+/// Whether every contender leaves the same product in \p C as the first.
+bool agree(const std::vector<Contender> &All, float *C, int N) {
+  std::vector<float> First, Result(size_t(N) * N);
+  for (const Contender &Each : All) {
+    require(cudaMemset(C, 0xff, Result.size() * sizeof(float)));
+    Each.Launch();
+    finish();
+    require(cudaMemcpy(Result.data(), C, Result.size() * sizeof(float),
+                       cudaMemcpyDeviceToHost));
+    if (First.empty())
+      First = Result;
+    if (!std::equal(
+            First.begin(), First.end(), Result.begin(),
+            [&](float L, float R) { return std::abs(L - R) <= 1e-5f * N; })) {
+      printf("%s gives a different product\n", Each.Name);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool timeGemm(int N) {
+  size_t Count = size_t(N) * N;
+  _Float16 *A = randomOnDevice<_Float16>(Count),
+           *B = randomOnDevice<_Float16>(Count);
+  float *C = randomOnDevice<float>(Count);
+  std::vector<Contender> All{
+      {"Tessera", [=] { gemm::launch(A, B, C, N, N, N); }},
+      {"nvcuda::wmma", [=] { launch_nvcuda_gemm(A, B, C, N, N, N); }}};
+  if (auto Launch = cublasGemm(A, B, C, N))
+    All.push_back({"cuBLAS", Launch});
+  else
+    puts("cuBLAS is not installed here, and is left out.");
+  if (!agree(All, C, N))
+    return false;
+  race(All);
+  for (const Contender &Each : All)
+    printf("f16 GEMM %d^3, %-12s %7.1f TFLOP/s; Tessera is %.2fx that\n", N,
+           Each.Name, 2e-9 * Count * N / Each.BestMilliseconds,
+           Each.BestMilliseconds / All[0].BestMilliseconds);
+  return true;
+}
+
+void timeAttention(int Length) {
+  constexpr int Heads = 32;
+  size_t Count = size_t(Heads) * Length * attention::head;
+  _Float16 *Q = randomOnDevice<_Float16>(Count),
+           *K = randomOnDevice<_Float16>(Count),
+           *V = randomOnDevice<_Float16>(Count),
+           *O = randomOnDevice<_Float16>(Count);
+  for (bool Causal : {false, true}) {
+    std::vector<Contender> One{
+        {"Tessera",
+         [=] { attention::launch(Q, K, V, O, Heads, Length, Causal); }}};
+    race(One);
+    printf("f16 attention, %d heads of length %d%s: %.1f TFLOP/s\n", Heads,
+           Length, Causal ? ", causal" : "",
+           (Causal ? 2e-9 : 4e-9) * Count * Length / One[0].BestMilliseconds);
+  }
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  int Size = Count > 1 ? atoi(Arguments[1]) : 4096;
+  printf("%s\n", device().name);
+  if (!timeGemm(Size))
+    return 1;
+  timeAttention(Size);
+}
