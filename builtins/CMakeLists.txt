@@ -11,5 +11,6 @@ endforeach()
 # LLVM's symbols come from the program that loads the library.
 add_library(tessera-lower SHARED Lower/PassPlugin.cpp)
 tessera_use_llvm(tessera-lower)
-target_compile_definitions(tessera-lower PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tessera-lower PRIVATE TESSERA_VERSION_TEXT="${PROJECT_VERSION}")
+target_include_directories(tessera-lower PRIVATE ${PROJECT_SOURCE_DIR}/headers)
 target_link_libraries(tessera-lower PRIVATE tessera-builtins)

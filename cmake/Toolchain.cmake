@@ -1,6 +1,12 @@
 # Finds LLVM and Clang 22, and defines how Tessera's own code is compiled.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+include(${CMAKE_CURRENT_LIST_DIR}/TesseraCompilers.cmake)
+find_package(LLVM ${TESSERA_CLANG_VERSION} QUIET CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/Sema/Sema.h")
+  message(FATAL_ERROR
+    "Building Tessera needs the headers and libraries of LLVM and Clang ${TESSERA_CLANG_VERSION}. "
+    "Install llvm-22-dev and libclang-22-dev, or set LLVM_DIR to <prefix>/lib/cmake/llvm.")
+endif()
 find_program(TESSERA_CLANG clang REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 find_program(TESSERA_CLANGXX clang++ REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 

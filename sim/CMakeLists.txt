@@ -18,6 +18,3 @@ file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DI
 foreach(header ${stand_ins})
   configure_file(${header} ${PROJECT_BINARY_DIR}/share/tessera/sim/${header} COPYONLY)
 endforeach()
-
-install(TARGETS tessera-sim DESTINATION bin)
-install(DIRECTORY include DESTINATION share/tessera/sim)

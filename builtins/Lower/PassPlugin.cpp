@@ -5,15 +5,21 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The entry point of libtessera-lower.so, for opt and -fpass-plugin=.
+/// The entry points of libtessera-lower.so: for front ends that link it, and
+/// for opt and -fpass-plugin=.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Plugins/PassPlugin.h"
 #include "Lower/Pipeline.h"
+#include "tessera/lowering.h"
+
+void tessera::register_lowering(llvm::PassBuilder &Builder) {
+  registerLowering(Builder);
+}
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "tessera", TESSERA_VERSION,
+  return {LLVM_PLUGIN_API_VERSION, "tessera", TESSERA_VERSION_TEXT,
           tessera::registerLowering, nullptr};
 }

@@ -1,0 +1,19 @@
+# `cpack` builds a Debian package. Its prefix is one that find_package searches.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME tessera)
+set(CPACK_PACKAGE_CONTACT "The Tessera project")
+set(CPACK_PACKAGE_DESCRIPTION "The plugin, its lowering library, headers, CMake package and GPU simulator.")
+set(CPACK_PACKAGING_INSTALL_PREFIX /opt/tessera)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps cannot see these: Clang loads the plugin, and the simulator runs both.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${LLVM_VERSION_MAJOR} (>= 1:${LLVM_VERSION}), lld-${LLVM_VERSION_MAJOR}")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-${LLVM_VERSION_MAJOR}-dev)
+if(TESSERA_SIMULATOR)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/LinkSimulator.cmake)
+endif()
+include(CPack)
