@@ -5,6 +5,6 @@ tessera_use_llvm(tessera)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera-builtins ${CMAKE_DL_LIBS})
 
-foreach(area BF16 Image Matrix Wmma)
+foreach(area BF16 Image Matrix Vendor Wmma)
   add_subdirectory(${area})
 endforeach()

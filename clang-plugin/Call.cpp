@@ -14,7 +14,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -83,34 +82,11 @@ Expr *Call::converted(unsigned I, QualType To) const {
 
 void Call::emit(StringRef Name, ArrayRef<Expr *> Operands, Effects Does) {
   ASTContext &Context = context();
-  SmallVector<Expr *> Arguments(Operands); // They may be the call's own array.
-  auto Types = llvm::map_to_vector(Arguments, [](Expr *Operand) {
-    return Operand->getType().getUnqualifiedType();
-  });
-  FunctionDecl *Operation = declareOperation(Context, Name, E.getType(), Types);
+  FunctionDecl *Operation = redirectCall(Context, E, Name, Operands);
   if (Does == None)
     Operation->addAttr(ConstAttr::CreateImplicit(Context));
   if (Does == ReadsMemory)
     Operation->addAttr(PureAttr::CreateImplicit(Context));
-
-  auto *Reference = DeclRefExpr::Create(
-      Context, {}, {}, Operation, /*RefersToEnclosingVariableOrCapture=*/false,
-      E.getBeginLoc(), Operation->getType(),
-      Context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue);
-  E.setCallee(ImplicitCastExpr::Create(
-      Context, Context.getPointerType(Operation->getType()),
-      CK_FunctionToPointerDecay, Reference, nullptr, VK_PRValue,
-      FPOptionsOverride()));
-
-  // A call keeps its floating-point options behind its last argument.
-  std::optional<FPOptionsOverride> FloatOptions;
-  if (E.hasStoredFPFeatures())
-    FloatOptions = E.getStoredFPFeatures();
-  E.shrinkNumArgs(Arguments.size());
-  for (auto [Index, Argument] : llvm::enumerate(Arguments))
-    E.setArg(Index, Argument);
-  if (FloatOptions)
-    E.setStoredFPFeatures(*FloatOptions);
 }
 
 } // namespace tessera

@@ -77,6 +77,11 @@ public:
     if (Found && Handled.insert(Callee).second && !E->containsErrors()) {
       Call C(S, *Found->Which, *E, Caller);
       Found->Checker->check(C);
+    } else if (Callee && isTargetBuiltin(*Callee) &&
+               Handled.insert(Callee).second) {
+      for (const auto &F : All)
+        if (E->getBuiltinCallee()) // An earlier feature may have replaced it.
+          F->visitTargetBuiltin(*E, Caller);
     }
     return true;
   }
@@ -93,6 +98,13 @@ private:
     Feature *Checker;
     const Builtin *Which;
   };
+
+  bool isTargetBuiltin(const DeclRefExpr &E) const {
+    const IdentifierInfo *Name = E.getDecl()->getIdentifier();
+    const clang::Builtin::Context &Info = S.Context.BuiltinInfo;
+    return Name && Info.isTSBuiltin(Name->getBuiltinID()) &&
+           !Info.isAuxBuiltinID(Name->getBuiltinID());
+  }
 
   const Owner *ownerOf(const DeclRefExpr &E) const {
     const auto *F = dyn_cast<FunctionDecl>(E.getDecl());

@@ -16,6 +16,7 @@
 #include "clang/Basic/Builtins.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -144,9 +145,33 @@ void declareBuiltin(Sema &S, const Builtin &B) {
   Template.declare(B.Name, Result);
 }
 
-FunctionDecl *declareOperation(ASTContext &Context, StringRef Name,
-                               QualType Result, ArrayRef<QualType> Operands) {
-  return makeFunction(Context, Name, Name, Result, Operands);
+FunctionDecl *redirectCall(ASTContext &Context, CallExpr &E, StringRef Name,
+                           ArrayRef<Expr *> Operands) {
+  SmallVector<Expr *> Arguments(Operands); // They may be the call's own array.
+  auto Types = llvm::map_to_vector(Arguments, [](Expr *Operand) {
+    return Operand->getType().getUnqualifiedType();
+  });
+  FunctionDecl *Operation =
+      makeFunction(Context, Name, Name, E.getType(), Types);
+  auto *Reference = DeclRefExpr::Create(
+      Context, {}, {}, Operation, /*RefersToEnclosingVariableOrCapture=*/false,
+      E.getBeginLoc(), Operation->getType(),
+      Context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue);
+  E.setCallee(ImplicitCastExpr::Create(
+      Context, Context.getPointerType(Operation->getType()),
+      CK_FunctionToPointerDecay, Reference, nullptr, VK_PRValue,
+      FPOptionsOverride()));
+
+  // A call keeps its floating-point options behind its last argument.
+  std::optional<FPOptionsOverride> FloatOptions;
+  if (E.hasStoredFPFeatures())
+    FloatOptions = E.getStoredFPFeatures();
+  E.shrinkNumArgs(Arguments.size());
+  for (auto [Index, Argument] : llvm::enumerate(Arguments))
+    E.setArg(Index, Argument);
+  if (FloatOptions)
+    E.setStoredFPFeatures(*FloatOptions);
+  return Operation;
 }
 
 } // namespace tessera

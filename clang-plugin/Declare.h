@@ -13,10 +13,10 @@
 #define TESSERA_PLUGIN_DECLARE_H
 
 #include "Feature.h"
-#include "clang/AST/Type.h"
 
 namespace clang {
-class FunctionDecl;
+class ASTContext;
+class Expr;
 class Preprocessor;
 } // namespace clang
 
@@ -29,11 +29,11 @@ void announceBuiltin(clang::Preprocessor &PP, const Builtin &B);
 /// gives a call its type, in C as in C++.
 void declareBuiltin(clang::Sema &S, const Builtin &B);
 
-/// A function that no lookup finds, and that CodeGen calls by \p Name.
-clang::FunctionDecl *declareOperation(clang::ASTContext &Context,
-                                      llvm::StringRef Name,
-                                      clang::QualType Result,
-                                      llvm::ArrayRef<clang::QualType> Operands);
+/// Makes \p E pass \p Operands, no more than it had, to a function that no
+/// lookup finds and that CodeGen calls by \p Name. \returns that function.
+clang::FunctionDecl *redirectCall(clang::ASTContext &Context,
+                                  clang::CallExpr &E, llvm::StringRef Name,
+                                  llvm::ArrayRef<clang::Expr *> Operands);
 
 } // namespace tessera
 

@@ -17,8 +17,10 @@
 #include <memory>
 
 namespace clang {
+class CallExpr;
 class CompilerInstance;
 class Decl;
+class FunctionDecl;
 class Sema;
 class Stmt;
 class TagDecl;
@@ -66,6 +68,11 @@ public:
   virtual void visitDecl(clang::Decl &) {}
   virtual void visitStmt(clang::Stmt &) {}
 
+  /// Sees each call of one of Clang's own builtins for the target at hand. The
+  /// caller is null in a global's initialiser.
+  virtual void visitTargetBuiltin(clang::CallExpr &,
+                                  const clang::FunctionDecl * /*Caller*/) {}
+
   /// Sees a class or enumeration as soon as it is defined or instantiated.
   virtual void completeTag(clang::TagDecl &) {}
   /// Runs at the end of the translation unit.
@@ -75,6 +82,7 @@ public:
 std::unique_ptr<Feature> createBF16Feature();
 std::unique_ptr<Feature> createImageFeature();
 std::unique_ptr<Feature> createMatrixFeature();
+std::unique_ptr<Feature> createVendorFeature();
 std::unique_ptr<Feature> createWmmaFeature();
 
 } // namespace tessera

@@ -28,7 +28,7 @@ namespace {
 Features createFeatures() {
   Features All;
   for (auto Create : {createMatrixFeature, createBF16Feature, createWmmaFeature,
-                      createImageFeature})
+                      createImageFeature, createVendorFeature})
     All.push_back(Create());
   return All;
 }
