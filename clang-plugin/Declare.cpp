@@ -118,6 +118,16 @@ void declareShortCall(Sema &S, StringRef Name, unsigned Count) {
         BuiltinAttr::CreateImplicit(S.Context, Stock[Count - 1]));
 }
 
+/// Whether a precompiled header has brought its own declaration of \p Name.
+bool isPrecompiled(ASTContext &Context, IdentifierInfo &Name) {
+  // C keeps its declarations with the identifier, and has no table to ask.
+  if (!Context.getLangOpts().CPlusPlus)
+    return Name.isFromAST();
+  return llvm::any_of(
+      Context.getTranslationUnitDecl()->lookup(&Name),
+      [](const NamedDecl *D) { return D->isUnconditionallyVisible(); });
+}
+
 } // namespace
 
 void announceBuiltin(Preprocessor &PP, const Builtin &B) {
@@ -128,9 +138,7 @@ void announceBuiltin(Preprocessor &PP, const Builtin &B) {
 
 void declareBuiltin(Sema &S, const Builtin &B) {
   announceBuiltin(S.PP, B);
-  IdentifierInfo *Name = S.PP.getIdentifierInfo(B.Name);
-  // A precompiled header brings its own declaration.
-  if (S.IdResolver.begin(Name) != S.IdResolver.end())
+  if (isPrecompiled(S.Context, *S.PP.getIdentifierInfo(B.Name)))
     return;
 
   TemplateBuilder Template(S);

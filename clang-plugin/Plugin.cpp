@@ -12,6 +12,7 @@
 #include "Consumer.h"
 #include "Declare.h"
 #include "Lower/Pipeline.h"
+#include "Tidy.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -71,6 +72,7 @@ class Action final : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     addIncludeDirectory(Compiler);
+    adaptToClangTidy(Compiler.getDiagnostics());
     installLowering(Compiler.getCodeGenOpts(), Chosen);
     Features All = createFeatures();
     for (const auto &F : All)
