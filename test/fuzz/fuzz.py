@@ -1,0 +1,76 @@
+"""Generates programs from seeds. Each must give the reference's result or a proper error.
+
+See docs/testing.md. LLVM 22's tools must be first on PATH.
+"""
+import argparse
+import collections
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import bf16_programs
+import damaged_programs
+import image_programs
+import matrix_programs
+import wmma_programs
+from judge import Fault, Judge
+
+# Each family, and its share of the seeds.
+FAMILIES = {
+    "matrix": (matrix_programs.well_formed, 28),
+    "bf16": (bf16_programs.well_formed, 10),
+    "wmma": (wmma_programs.well_formed, 6),
+    "image": (image_programs.well_formed, 3),
+    "bad-matrix": (matrix_programs.ill_formed, 17),
+    "bad-wmma": (wmma_programs.ill_formed, 6),
+    "bad-image": (image_programs.ill_formed, 5),
+    "mutant": (damaged_programs.mutant, 19),
+    "ir": (damaged_programs.operation, 6),
+}
+
+
+def generate(seed):
+    rng = random.Random(seed)
+    family, = rng.choices(list(FAMILIES), [share for _, share in FAMILIES.values()])
+    return family, lambda: FAMILIES[family][0](rng)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=100, help="how many seeds")
+    parser.add_argument("--only", nargs="+", choices=FAMILIES, default=FAMILIES,
+                        help="skip the seeds of other families")
+    parser.add_argument("--keep", type=Path, help="a folder for the programs that fail")
+    args = parser.parse_args()
+
+    outcomes = collections.defaultdict(collections.Counter)
+    with tempfile.TemporaryDirectory() as directory:
+        judge = Judge(args.build.resolve(), directory)
+        for seed in range(args.first, args.first + args.count):
+            family, make = generate(seed)
+            if family not in args.only:
+                continue
+            program, name = make(), f"seed{seed}"
+            Path(directory, name).write_text(program.source())
+            try:
+                outcomes[family][judge.judge(program, name)] += 1
+            except Fault as fault:
+                outcomes[family]["FAILED"] += 1
+                print(f"== seed {seed} ({family}): {fault}\n$ {judge.last}\n", flush=True)
+                if args.keep:
+                    args.keep.mkdir(parents=True, exist_ok=True)
+                    (args.keep / name).write_text(program.source())
+                    (args.keep / f"{name}.input").write_bytes(program.memory.input)
+
+    for family, counts in sorted(outcomes.items()):
+        print(f"{family}: " + ", ".join(f"{n} {word}" for word, n in sorted(counts.items())))
+    total = sum(outcomes.values(), collections.Counter())
+    print(f"{total.total()} programs, {total['FAILED']} failed")
+    return total["FAILED"] != 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

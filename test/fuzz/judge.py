@@ -1,0 +1,125 @@
+"""Builds and runs one program, within caps on time and memory, and judges the outcome."""
+import functools
+import os
+import re
+import resource
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from program import AMD, ARM, BAD, NVIDIA
+
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+CPU_SECONDS = 30
+WALL_SECONDS = 300
+MEMORY_BYTES = 2 << 30
+CRASH = re.compile(r"PLEASE submit|Stack dump|LLVM ERROR|error in backend|unchecked_call")
+
+
+class Fault(Exception):
+    pass
+
+
+def set_caps():
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def target_flags(target):
+    if target in NVIDIA:
+        return ["--target=nvptx64", f"-march={target}"]
+    if target in AMD:
+        return ["--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib"]
+    return [f"--target={'aarch64' if target in ARM else 'x86_64'}-linux-gnu", f"-march={target}"]
+
+
+@functools.cache
+def macros(target):
+    text = subprocess.check_output(
+        ["clang", *target_flags(target), "-E", "-dM", "-xc", os.devnull], text=True)
+    return set(re.findall(r"__(?:SSE|SSSE|AVX|FMA|F16C|BMI|AMX)\w*", text))
+
+
+def can_run(target):
+    if target in ARM:
+        return bool(shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"))
+    return target in NVIDIA + AMD or macros(target) <= macros("native")
+
+
+class Judge:
+    def __init__(self, build, directory):
+        self.build, self.directory = build, directory
+
+    def call(self, *command, data=b""):
+        """The exit status, standard output and standard error of a command that did not crash."""
+        self.last = shlex.join(map(str, command))
+        try:
+            done = subprocess.run(
+                command, input=data, capture_output=True, cwd=self.directory, preexec_fn=set_caps,
+                timeout=WALL_SECONDS, env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
+        except subprocess.TimeoutExpired:
+            raise Fault("hung") from None
+        errors = done.stderr.decode(errors="replace")
+        if done.returncode not in (0, 1) or CRASH.search(errors):
+            raise Fault(f"crashed, or passed a cap (status {done.returncode})\n{errors[:1500]}")
+        return done.returncode, done.stdout, errors
+
+    def succeed(self, *command, data=b""):
+        status, output, errors = self.call(*command, data=data)
+        if status:
+            raise Fault("failed\n" + errors[:1500])
+        return output
+
+    @functools.cache
+    def driver(self, triple):
+        name = triple.partition("=")[2] + ".o"
+        self.succeed("clang", triple, "-c", "-xc", INPUTS / "driver.h", "-o", name)
+        return name
+
+    def compiler(self, program):
+        """A command that compiles a source file, which is to follow."""
+        command = ["clang", f"--config={self.build}/tessera.cfg", "-fverify-intermediate-code",
+                   "-fno-crash-diagnostics", "-w", *program.flags]
+        if program.is_ir or not program.is_gpu:
+            language = "ir" if program.is_ir else "c" if program.is_c else "c++"
+            return [*command, *target_flags(program.target), "-x", language]
+        return [*command, "--offload-device-only", f"--offload-arch={program.target}", "-nogpuinc",
+                "-nogpulib", *(["-xhip", "--no-gpu-bundle-output"] if program.target in AMD else
+                               ["-xcuda", "--cuda-feature=+ptx87"])]
+
+    def run(self, program, name):
+        if program.is_gpu:
+            command = [self.build / "bin" / "tessera-sim", f"--arch={program.target}", "-w",
+                       "-fverify-intermediate-code", f"-I{INPUTS}", *program.flags, name]
+        else:
+            driver = self.driver(target_flags(program.target)[0])
+            self.succeed(*self.compiler(program), name, "-xnone", driver, "-lm", "-o", "program")
+            command = ["./program"]
+            if program.target in ARM:
+                command[:0] = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
+        built = self.last if not program.is_gpu else ""
+        output = self.succeed(*command, data=program.memory.input)
+        self.last = built or self.last
+        if difference := program.memory.difference(output):
+            raise Fault("wrong result: " + difference)
+        return "simulated" if program.is_gpu else "emulated" if program.target in ARM else "ran"
+
+    def judge(self, program, name):
+        """Returns a word for what happened to the file `name`, or raises a Fault."""
+        if program.verdict == "runs" and can_run(program.target):
+            return self.run(program, name)
+        stage = "-fsyntax-only" if program.verdict == "refused" else \
+            "-S" if program.target in NVIDIA else "-c"
+        status, _, errors = self.call(*self.compiler(program), name, stage, "-o", "output")
+        if status == 0 and program.verdict != "refused":
+            return "compiled"
+        if program.verdict == "refused":
+            line = program.source().split(BAD)[0].count("\n") + 1
+            wanted = rf"^{name}:{line}:\d+: (fatal )?error: "
+        else:
+            wanted = r"error: .*tessera\." if program.is_ir else r"^\S+:\d+:\d+: (fatal )?error: "
+        if program.verdict in ("refused", "either") and re.search(wanted, errors, re.MULTILINE):
+            return "refused"
+        raise Fault(f"should be '{program.verdict}', but got status {status}\n{errors[:1500]}")
