@@ -53,8 +53,7 @@ class Bench:
             kernels = read_nvidia(self.output)
         else:
             kernels = self.amd(arch, source, f"-isystem{self.build}/share/tessera/sim/include",
-                               "-include", "tessera_sim/prelude.h",
-                               f"-D__TESSERA_SIM_WAVE_SIZE__={wave_size(arch)}")
+                               "-include", "tessera_sim/prelude.h")
         self.expect(not any(k.scratch_bytes for k in kernels), f"{name} spills on {arch}")
         return next(k for k in kernels if "DF16_" in k.name)
 

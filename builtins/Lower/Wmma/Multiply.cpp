@@ -43,9 +43,7 @@ Value *multiplySaturating(Builder &B, const Product &P,
     return B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, P.C.Vector,
                                    Multiply(P.fromZero(B, P.Result)));
   // As nvcuda::wmma has it: infinity becomes the largest number, and NaN zero.
-  // A partial sum must not overflow where the whole one does not.
-  Product Wide{P.A, P.B, P.C, sumTypeOf(P.Result)};
-  Value *Sum = castElements(B, Multiply(Wide), Wide.Result, P.Result);
+  Value *Sum = Multiply(P);
   Type *T = Sum->getType();
   for (bool Negative : {false, true}) {
     Constant *Limit = ConstantFP::get(
@@ -88,8 +86,13 @@ public:
           Plan->Instruction->Style != Encoding::MFMA)
         return multiplyOnUnit(W, *Plan, P, /*Saturate=*/true);
     }
-    return multiplySaturating(
-        B, P, [&](const Product &Part) { return multiply(Part); });
+    return multiplySaturating(B, P, [&](Product Part) {
+      // Keep partial sums from overflowing in half, where layouts allow a cast.
+      if (W.Target.opaqueTile(P.C.Kind))
+        return multiply(Part);
+      Part.Result = sumTypeOf(P.Result);
+      return castElements(B, multiply(Part), Part.Result, P.Result);
+    });
   }
 
 private:
