@@ -80,14 +80,14 @@ Value *transfer(Builder &B, const Access &A) {
   unsigned Length = A.Size.Col, Count = A.Size.Row;
   Value *Stride = B.CreateZExt(A.Stride, B.getInt64Ty());
   Align Alignment(A.ElementBytes);
-  // The intrinsics forbid lines that overlap, such as those of stride 0.
+  // The verifier refuses a constant stride that makes lines overlap, such as 0.
   auto *Known = dyn_cast<ConstantInt>(A.Stride);
   Access Inside = A;
   if (!A.Rows) {
     Inside.Rows = B.getInt32(Count);
     Inside.Columns = B.getInt32(Length);
   }
-  bool IsPlain = !A.Rows && Known && Known->getZExtValue() >= Length;
+  bool IsPlain = !A.Rows && !(Known && Known->getZExtValue() < Length);
 
   if (A.Stored) {
     Value *Lines =

@@ -37,7 +37,9 @@ enum class reduce_op { sum, max, min };
 /// How many rows and columns, counted from a tile's corner, exist in memory.
 /// Either may exceed the tile's, or be zero or negative.
 struct extent {
-  int rows, cols;
+  int rows = 0, cols = 0;
+
+  extent() = default;
 
   template <class Rows, class Cols>
   TESSERA_DETAIL_WRAPPER constexpr extent(Rows row_count, Cols col_count)

@@ -30,7 +30,19 @@ template <int Stride, int Offset> void test() {
       });
 }
 
+// A stride of zero repeats one row, as kernels do to add a bias.
+__global__ void repeat(const float *p, float *out, unsigned zero) {
+  fragment<accumulator, 16, 16, 16, float> c;
+  load_matrix_sync(c, p, zero, mem_row_major);
+  store_matrix_sync(out, c, 16, mem_row_major);
+}
+
 int main() {
+  float *bias = filled<float>(16, -99, 99), *out = allocate<float>(256);
+  RUN(repeat, bias, out, 0);
+  expect(
+      "stride 0", 16, 16, [&](int row, int col) { return out[row * 16 + col]; },
+      [&](int, int col) { return bias[col]; });
   test<17, 0>();
   test<20, 0>();
   test<16, 1>();
