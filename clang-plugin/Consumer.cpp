@@ -20,6 +20,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeOrdering.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -33,6 +34,7 @@ class Walker final : public DynamicRecursiveASTVisitor {
 public:
   Walker(Sema &S, const Features &All) : S(S), All(All) {
     ShouldVisitImplicitCode = true;
+    ShouldWalkTypesOfTypeLocs = false;
     for (const auto &F : All)
       for (const Builtin &B : F->builtins())
         Builtins[&S.Context.Idents.get(B.Name)] = {F.get(), &B};
@@ -59,6 +61,47 @@ public:
     return TraverseStmt(E->getArrayFiller());
   }
 
+  /// Types are most of the walk, yet run no code but an array's variable size
+  /// and a default argument. The rest matters only if it may name a builtin.
+  bool TraverseTypeLoc(TypeLoc Written, bool WithQualifier) override {
+    if (!Written || !(mayNameBuiltin() || Written.getType()->isFunctionType() ||
+                      Written.getType()->isVariablyModifiedType()))
+      return true;
+    return DynamicRecursiveASTVisitor::TraverseTypeLoc(Written, WithQualifier);
+  }
+  bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Scope) override {
+    return !mayNameBuiltin() ||
+           DynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(Scope);
+  }
+  bool TraverseType(QualType T, bool WithQualifier) override {
+    return !IsBuiltinUsed || T.isNull() || !WalkedTypes.insert(T).second ||
+           DynamicRecursiveASTVisitor::TraverseType(T, WithQualifier);
+  }
+
+  /// Three places that the visitor does not enter by itself.
+  bool VisitAttributedStmt(AttributedStmt *Statement) override {
+    for (const Attr *A : Statement->getAttrs())
+      TraverseAttr(const_cast<Attr *>(A));
+    return true;
+  }
+  bool VisitTemplateSpecializationTypeLoc(
+      TemplateSpecializationTypeLoc Use) override {
+    const TemplateSpecializationType *T = Use.getTypePtr();
+    return !T->isTypeAlias() || TraverseType(T->getAliasedType(), true);
+  }
+  void walkInstantiatedMembers(const CXXRecordDecl &Class) {
+    if (mayNameBuiltin() && Class.getTemplateInstantiationPattern())
+      for (Decl *Member : Class.decls())
+        if (isa<FieldDecl, StaticAssertDecl, TypedefNameDecl>(Member))
+          TraverseDecl(Member);
+  }
+
+  /// A use of a builtin specialises its template, unless a PCH already has.
+  void noteSpecialization(const FunctionTemplateDecl &Template) {
+    IsBuiltinUsed |=
+        Template.isImplicit() && Builtins.contains(Template.getIdentifier());
+  }
+
   bool VisitDecl(Decl *D) override {
     for (const auto &F : All)
       F->visitDecl(*D);
@@ -71,14 +114,17 @@ public:
     return true;
   }
 
+  /// Instantiations may share a whole call, or only its callee.
   bool VisitCallExpr(CallExpr *E) override {
     auto *Callee = dyn_cast<DeclRefExpr>(E->getCallee()->IgnoreParenImpCasts());
-    const Owner *Found = Callee ? ownerOf(*Callee) : nullptr;
-    if (Found && Handled.insert(Callee).second && !E->containsErrors()) {
+    if (!Callee)
+      return true;
+    if (const Owner *Found = ownerOf(*Callee)) {
+      Handled.insert(Callee);
       Call C(S, *Found->Which, *E, Caller);
-      Found->Checker->check(C);
-    } else if (Callee && isTargetBuiltin(*Callee) &&
-               Handled.insert(Callee).second) {
+      if (Handled.insert(E).second && !E->containsErrors())
+        Found->Checker->check(C);
+    } else if (isTargetBuiltin(*Callee) && Handled.insert(E).second) {
       for (const auto &F : All)
         if (E->getBuiltinCallee()) // An earlier feature may have replaced it.
           F->visitTargetBuiltin(*E, Caller);
@@ -90,7 +136,10 @@ public:
   bool VisitDeclRefExpr(DeclRefExpr *E) override {
     if (ownerOf(*E) && Handled.insert(E).second)
       S.Diag(E->getBeginLoc(), diag::err_builtin_fn_use) << E->getSourceRange();
-    return true;
+    return walkLambda(E->getDecl());
+  }
+  bool VisitMemberExpr(MemberExpr *E) override {
+    return walkLambda(E->getMemberDecl());
   }
 
 private:
@@ -98,6 +147,17 @@ private:
     Feature *Checker;
     const Builtin *Which;
   };
+
+  bool mayNameBuiltin() const {
+    return IsBuiltinUsed || S.Context.getExternalSource();
+  }
+
+  /// A lambda in a default template argument is met only where it is used.
+  bool walkLambda(ValueDecl *Used) {
+    auto *Method = dyn_cast<CXXMethodDecl>(Used);
+    return !Method || !Method->getParent()->isLambda() ||
+           TraverseDecl(Method->getParent()->getLambdaCallOperator());
+  }
 
   bool isTargetBuiltin(const DeclRefExpr &E) const {
     const IdentifierInfo *Name = E.getDecl()->getIdentifier();
@@ -119,8 +179,10 @@ private:
   const Features &All;
   llvm::DenseMap<const IdentifierInfo *, Owner> Builtins;
   llvm::DenseSet<const FunctionDecl *> Walked;
-  llvm::DenseSet<const DeclRefExpr *> Handled;
+  llvm::DenseSet<QualType> WalkedTypes;
+  llvm::DenseSet<const Expr *> Handled;
   FunctionDecl *Caller = nullptr;
+  bool IsBuiltinUsed = false;
 };
 
 class Consumer final : public SemaConsumer, ASTMutationListener {
@@ -151,9 +213,12 @@ public:
   }
 
   void HandleTagDeclDefinition(TagDecl *D) override {
-    if (Walk && !D->isInvalidDecl() && !D->isTemplated())
-      for (const auto &F : All)
-        F->completeTag(*D);
+    if (!Walk || D->isInvalidDecl() || D->isTemplated())
+      return;
+    for (const auto &F : All)
+      F->completeTag(*D);
+    if (auto *Class = dyn_cast<CXXRecordDecl>(D))
+      Walk->walkInstantiatedMembers(*Class);
   }
 
   void HandleTranslationUnit(ASTContext &) override {
@@ -165,6 +230,12 @@ public:
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
 private:
+  using ASTMutationListener::AddedCXXTemplateSpecialization;
+  void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *Template,
+                                      const FunctionDecl *) override {
+    if (Walk)
+      Walk->noteSpecialization(*Template);
+  }
   void CompletedImplicitDefinition(const FunctionDecl *D) override { walk(D); }
   void VariableDefinitionInstantiated(const VarDecl *D) override {
     walkInitializer(D, D->getInit());
