@@ -54,6 +54,7 @@ for feature, present in {
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
     "layouts": layouts.is_dir(),
+    "slow": os.environ.get("TESSERA_SLOW_TESTS"),
 }.items():
     if present:
         config.available_features.add(feature)

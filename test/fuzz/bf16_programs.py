@@ -36,7 +36,9 @@ class Writer:
             return element.name
         return f"__typeof__({element.name} __attribute__((ext_vector_type({self.count}))))"
 
-    def convert(self, text, element):
+    def convert(self, text, source, element):
+        if {source, element} == {F16, BF16} and not (self.is_vector or self.program.is_c):
+            text = f"(float){text}"  # C++ has no cast between the two.
         if self.is_vector:
             return f"__builtin_convertvector({text}, {self.type(element)})"
         return f"(({element.name}){text})"
@@ -57,8 +59,9 @@ class Writer:
         if depth == 0 and rng.random() < 0.6:
             return self.leaf(BF16)
         if depth == 0:
-            text, values = self.leaf(rng.choice([F16, F32, F64, S8, S16, U16, S32, U32, S64, U64]))
-            return self.convert(text, BF16), list(map(BF16.round, values))
+            source = rng.choice([F16, F32, F64, S8, S16, U16, S32, U32, S64, U64])
+            text, values = self.leaf(source)
+            return self.convert(text, source, BF16), list(map(BF16.round, values))
         sign = rng.choice(list(OPERATORS))
         (a, xs), (b, ys) = (self.expression(rng.randrange(depth)) for _ in range(2))
         # A double holds enough digits for the second rounding to do no harm.
@@ -71,7 +74,7 @@ class Writer:
             element = F64
         array = self.program.memory.add(element, [0] * self.count)
         array.values = list(map(element.round, values))
-        text = self.convert(text, element)
+        text = self.convert(text, BF16, element)
         self.program.body.append(
             f"{{ {self.type(element)} r = {text}; "
             f"__builtin_memcpy({array.pointer}, &r, {self.count * element.size}); }}"

@@ -119,7 +119,7 @@ class Judge:
             line = program.source().split(BAD)[0].count("\n") + 1
             wanted = rf"^{name}:{line}:\d+: (fatal )?error: "
         else:
-            wanted = r"error: .*tessera\." if program.is_ir else r"^\S+:\d+:\d+: (fatal )?error: "
+            wanted = "error: .*in function" if program.is_ir else r"^\S+:\d+:\d+: (fatal )?error: "
         if program.verdict in ("refused", "either") and re.search(wanted, errors, re.MULTILINE):
             return "refused"
         raise Fault(f"should be '{program.verdict}', but got status {status}\n{errors[:1500]}")
