@@ -13,7 +13,10 @@ endfunction()
 
 # Tessera::plugin spells out the flags of tessera.cfg, so that ccache sees the plugin.
 tessera_add_interface(plugin)
-add_dependencies(tessera-plugin tessera tessera-lower)
+# Ninja compiles a target's objects without waiting for libraries, but waits for this.
+add_custom_target(tessera-libraries)
+add_dependencies(tessera-libraries tessera tessera-lower)
+add_dependencies(tessera-plugin tessera-libraries)
 foreach(language ${TESSERA_LANGUAGES})
   set(version $<${language}_COMPILER_VERSION>)
   string(CONCAT loads "$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,"
