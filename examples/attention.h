@@ -23,7 +23,7 @@ namespace wmma = tessera::wmma;
 
 // Each of a block's four waves takes 16 queries through the keys, 32 at a time.
 constexpr int waves = 4, head = 64, wave_queries = 16, keys = 32;
-constexpr int block_queries = waves * wave_queries;
+constexpr int block_queries = waves * wave_queries, resident_blocks = 4;
 
 template <class Use, class T, class Layout = void>
 using score_fragment = wmma::fragment<Use, wave_queries, keys, head, T, Layout>;
@@ -40,7 +40,7 @@ __device__ __forceinline__ void each(const Fragment &, F f) {
 }
 
 template <class T>
-__global__ void __launch_bounds__(waves *wmma::wave_size)
+__global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
     kernel(const T *q, const T *k, const T *v, T *o, int length, bool causal) {
   constexpr int threads = waves * wmma::wave_size;
   // log2(e) / sqrt(head), for exp2.

@@ -75,7 +75,8 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
       to, thread,
       [&](unsigned row, unsigned more_rows, unsigned col)
           __attribute__((always_inline)) {
-            __builtin_wmma_copy_async(to.data + (row * to.stride + col) + more_rows * to.stride,
+            __builtin_wmma_copy_async(to.at(int(row), int(col)) +
+                                          more_rows * to.stride,
                                       from + (detail::size_t(row) * ld + col) +
                                           detail::size_t(more_rows) * ld);
           });
