@@ -65,6 +65,7 @@ private:
     if (IsPortable && When != Stage::Start) {
       Changed |= dropConstraints(F);
       Changed |= expandAtomics(F);
+      Changed |= scalarizeSingleLanes(F);
     }
     if (IsPortable)
       Changed |= forbidContraction(F);

@@ -5,13 +5,15 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Reduces atomic and constrained bf16 arithmetic to the plain operations,
-/// which are all that the expansion has to know.
+/// Reduces atomic, constrained and one-element bf16 arithmetic to the plain
+/// operations, which are all that the expansion has to know.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/BF16/Steps.h"
 #include "Target/BF16.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/AtomicExpandUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -62,6 +64,33 @@ Value *createUnconstrained(ConstrainedFPIntrinsic &Call) {
   }
 }
 
+bool isSingleLaneArithmetic(const Instruction &I) {
+  auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+  if (!Vector || Vector->getNumElements() != 1 || !touchesBF16(I))
+    return false;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return isTriviallyVectorizable(Call->getIntrinsicID());
+  return isa<UnaryOperator, BinaryOperator, FCmpInst, CastInst>(I) &&
+         !isa<BitCastInst>(I);
+}
+
+Value *createScalar(IRBuilderBase &B, Instruction &I) {
+  auto Lane = [&](Value *X) {
+    return X->getType()->isVectorTy() ? B.CreateExtractElement(X, uint64_t(0))
+                                      : X;
+  };
+  Type *Element = I.getType()->getScalarType();
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return B.CreateIntrinsic(
+        Element, Call->getIntrinsicID(), map_to_vector(Call->args(), Lane),
+        isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags());
+  Instruction *Scalar = I.clone();
+  Scalar->mutateType(Element);
+  for (Use &Operand : Scalar->operands())
+    Operand.set(Lane(Operand));
+  return B.Insert(Scalar);
+}
+
 } // namespace
 
 bool expandAtomics(Function &F) {
@@ -75,6 +104,21 @@ bool expandAtomics(Function &F) {
   for (AtomicRMWInst *Atomic : Atomics)
     expandAtomicRMWToCmpXchg(Atomic, compareAndExchange);
   return !Atomics.empty();
+}
+
+/// AMDGPU's DAG combiner can loop for ever on arithmetic in <1 x i16>.
+bool scalarizeSingleLanes(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isSingleLaneArithmetic(I))
+      continue;
+    IRBuilder<> B(&I);
+    I.replaceAllUsesWith(
+        B.CreateInsertElement(I.getType(), createScalar(B, I), uint64_t(0)));
+    I.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
 }
 
 /// Portable bf16 has one rounding mode and no exception flags of its own, so

@@ -53,6 +53,9 @@ bool expandAtomics(llvm::Function &F);
 /// Turns constrained bf16 intrinsics into ordinary operations.
 bool dropConstraints(llvm::Function &F);
 
+/// Turns bf16 operations on vectors of one element into scalar ones.
+bool scalarizeSingleLanes(llvm::Function &F);
+
 /// Rewrites each bf16 operation that no instruction does correctly. Unless
 /// \p IsFinal, it leaves those that are better rewritten after vectorisation.
 bool expandOperations(llvm::Function &F, bool IsFinal);

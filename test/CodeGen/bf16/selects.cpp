@@ -1,7 +1,7 @@
 // Whatever Sema accepts must get through each back end, and link without
 // routines that libgcc 12 or a GPU lacks.
 // DEFINE: %{check} = -w -fenable-matrix -S -o - %s | FileCheck %s --implicit-check-not='{{__trunc.fbf2|__extendbf|__float.*bf}}'
-// DEFINE: %{amd} = %clangxx --target=amdgcn-amd-amdhsa -nogpulib
+// DEFINE: %{amd} = timeout 120 %clangxx --target=amdgcn-amd-amdhsa -nogpulib
 // DEFINE: %{nvidia} = %clangxx --target=nvptx64-nvidia-cuda -nogpulib -ffp-contract=fast
 // RUN: %clangxx --target=x86_64-linux-gnu -O2 %{check}
 // RUN: %clangxx --target=x86_64-linux-gnu -O2 -march=diamondrapids %{check}
