@@ -97,9 +97,14 @@ public:
   }
 
   /// A use of a builtin specialises its template, unless a PCH already has.
-  void noteSpecialization(const FunctionTemplateDecl &Template) {
-    IsBuiltinUsed |=
-        Template.isImplicit() && Builtins.contains(Template.getIdentifier());
+  void noteSpecialization(const FunctionTemplateDecl &Template,
+                          FunctionDecl &Specialization) {
+    if (!Template.isImplicit() || !Builtins.contains(Template.getIdentifier()))
+      return;
+    IsBuiltinUsed = true;
+    // As after `extern template`, Clang does not miss a definition.
+    Specialization.setTemplateSpecializationKind(
+        TSK_ExplicitInstantiationDeclaration);
   }
 
   bool VisitDecl(Decl *D) override {
@@ -121,6 +126,8 @@ public:
       return true;
     if (const Owner *Found = ownerOf(*Callee)) {
       Handled.insert(Callee);
+      // Clang would want one that has a local type to be defined here.
+      S.UndefinedButUsed.erase(cast<NamedDecl>(Callee->getDecl()));
       Call C(S, *Found->Which, *E, Caller);
       if (Handled.insert(E).second && !E->containsErrors())
         Found->Checker->check(C);
@@ -232,9 +239,9 @@ public:
 private:
   using ASTMutationListener::AddedCXXTemplateSpecialization;
   void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *Template,
-                                      const FunctionDecl *) override {
+                                      const FunctionDecl *D) override {
     if (Walk)
-      Walk->noteSpecialization(*Template);
+      Walk->noteSpecialization(*Template, const_cast<FunctionDecl &>(*D));
   }
   void CompletedImplicitDefinition(const FunctionDecl *D) override { walk(D); }
   void VariableDefinitionInstantiated(const VarDecl *D) override {
