@@ -25,7 +25,7 @@ foreach(language ${TESSERA_LANGUAGES})
   target_compile_options(tessera-plugin INTERFACE
     "$<${loads}:-fplugin=${root}/lib/libtessera.so>"
     "$<${loads}:-fpass-plugin=${root}/lib/libtessera-lower.so>"
-    "$<${loads}:-fenable-matrix>"
+    "$<${loads}:SHELL:-fenable-matrix -Xclang -mllvm -Xclang -enable-matrix=false>"
     "$<${loads}:SHELL:-imacros \"${root}/include/tessera/detail/enable.h\">")
 endforeach()
 
