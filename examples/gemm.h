@@ -21,30 +21,33 @@ namespace gemm {
 
 namespace wmma = tessera::wmma;
 
-// A block of four waves computes 128x128 sums, 32 terms at a time. While it
+// Each wave sums a 64x64 tile, and a block two waves across. While the block
 // multiplies one stage, the next two are on their way.
-constexpr int waves = 4, block_size = 128, wave_tile = 64, depth = 32,
-              stages = 3;
+constexpr int wave_tile = 64, block_cols = 2 * wave_tile, stages = 3;
 
-// As many as fit the shared memory of an H100's multiprocessor.
-constexpr int resident_blocks = 3;
+// As many as a multiprocessor has registers for.
+constexpr int resident_waves = 12;
 
-template <class T> struct stage {
-  wmma::shared_tile<T, block_size, depth> a, b;
+/// The operands for `Depth` terms of the sums of a block of `Waves` waves.
+template <class T, int Waves, int Depth> struct stage {
+  static constexpr int block_rows = Waves / 2 * wave_tile;
+  wmma::shared_tile<T, block_rows, Depth> a;
+  wmma::shared_tile<T, block_cols, Depth> b;
 };
 
-template <class T>
-__global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
+template <class T, int Waves, int Depth>
+__global__ void __launch_bounds__(Waves *wmma::wave_size,
+                                  resident_waves / Waves)
     kernel(const T *a, const T *b, float *c, int m, int n, int k) {
-  constexpr int threads = waves * wmma::wave_size;
+  constexpr int threads = Waves * wmma::wave_size;
   extern __shared__ __attribute__((aligned(32))) char memory[];
-  auto *ring = reinterpret_cast<stage<T> *>(memory);
+  auto *ring = reinterpret_cast<stage<T, Waves, Depth> *>(memory);
 
-  int row = blockIdx.y * block_size, col = blockIdx.x * block_size;
+  int row = blockIdx.y * ring->block_rows, col = blockIdx.x * block_cols;
   int wave = threadIdx.x / wmma::wave_size;
   int wave_row = wave / 2 * wave_tile, wave_col = wave % 2 * wave_tile;
 
-  auto fetch = [&](stage<T> &to, int from) {
+  auto fetch = [&](auto &to, int from) {
     if (from < k) {
       wmma::copy_async<threads>(to.a, a + size_t(row) * k + from, k,
                                 threadIdx.x, {m - row, k - from});
@@ -54,29 +57,28 @@ __global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
     wmma::copy_commit();
   };
   for (int i = 0; i < stages - 1; ++i)
-    fetch(ring[i], i * depth);
+    fetch(ring[i], i * Depth);
 
   wmma::fragment<wmma::accumulator, wave_tile, wave_tile, 16, float> sum;
   wmma::fill_fragment(sum, 0.0f);
-  for (int from = 0, now = 0, spare = stages - 1; from < k; from += depth) {
+  for (int from = 0, now = 0; from < k; from += Depth) {
     wmma::copy_wait<stages - 2>();
     __syncthreads();
-    fetch(ring[spare], from + (stages - 1) * depth);
+    fetch(ring[(now + stages - 1) % stages], from + (stages - 1) * Depth);
 #pragma unroll
-    for (int i = 0; i < depth; i += 16) {
+    for (int i = 0; i < Depth; i += 16) {
       wmma::fragment<wmma::matrix_a, wave_tile, wave_tile, 16, T,
                      wmma::row_major>
           left;
       wmma::fragment<wmma::matrix_b, wave_tile, wave_tile, 16, T,
                      wmma::col_major>
           right;
-      wmma::load_matrix_sync(left, ring[now].a.at(wave_row, i), ring->a.stride);
       wmma::load_matrix_sync(right, ring[now].b.at(wave_col, i),
                              ring->b.stride);
+      wmma::load_matrix_sync(left, ring[now].a.at(wave_row, i), ring->a.stride);
       wmma::mma_sync(sum, left, right, sum);
     }
-    spare = now;
-    now = now + 1 == stages ? 0 : now + 1;
+    now = (now + 1) % stages;
   }
 
   row += wave_row;
@@ -85,14 +87,18 @@ __global__ void __launch_bounds__(waves *wmma::wave_size, resident_blocks)
                           wmma::mem_row_major, {m - row, n - col});
 }
 
-template <class T>
+/// The default block needs 60 KB of shared memory. A larger one reads less from
+/// the L2 cache for each product: <8, 64> fits an A100 or an H100.
+template <int Waves = 4, int Depth = 32, class T>
 void launch(const T *a, const T *b, float *c, int m, int n, int k) {
-  constexpr int shared_bytes = stages * sizeof(stage<T>);
-  require(GPU(FuncSetAttribute)(reinterpret_cast<const void *>(kernel<T>),
-                                GPU(FuncAttributeMaxDynamicSharedMemorySize),
-                                shared_bytes));
-  dim3 grid(blocks_for(n, block_size), blocks_for(m, block_size));
-  kernel<<<grid, waves * device().warpSize, shared_bytes>>>(a, b, c, m, n, k);
+  using one = stage<T, Waves, Depth>;
+  constexpr int bytes = stages * sizeof(one);
+  require(GPU(FuncSetAttribute)(
+      reinterpret_cast<const void *>(kernel<T, Waves, Depth>),
+      GPU(FuncAttributeMaxDynamicSharedMemorySize), bytes));
+  dim3 grid(blocks_for(n, block_cols), blocks_for(m, one::block_rows));
+  kernel<T, Waves, Depth>
+      <<<grid, Waves * device().warpSize, bytes>>>(a, b, c, m, n, k);
 }
 
 } // namespace gemm

@@ -21,12 +21,13 @@
 #include <dlfcn.h>
 #include <functional>
 #include <random>
+#include <string>
 #include <vector>
 
 namespace {
 
 struct Contender {
-  const char *Name;
+  std::string Name;
   std::function<void()> Launch;
   float BestMilliseconds = 1e30f;
 };
@@ -108,11 +109,21 @@ bool agree(const std::vector<Contender> &All, float *C, int N) {
     if (!std::equal(
             First.begin(), First.end(), Result.begin(),
             [&](float L, float R) { return std::abs(L - R) <= 1e-5f * N; })) {
-      printf("%s gives a different product\n", Each.Name);
+      printf("%s gives a different product\n", Each.Name.c_str());
       return false;
     }
   }
   return true;
+}
+
+template <int Waves, int Depth>
+void addGemms(std::vector<Contender> &All, const _Float16 *A, const _Float16 *B,
+              float *C, int N) {
+  std::string Block = ", " + std::to_string(Waves) + " waves";
+  All.push_back({"Tessera" + Block,
+                 [=] { gemm::launch<Waves, Depth>(A, B, C, N, N, N); }});
+  All.push_back({"nvcuda::wmma" + Block,
+                 [=] { launch_nvcuda_gemm<Waves, Depth>(A, B, C, N, N, N); }});
 }
 
 bool timeGemm(int N) {
@@ -120,9 +131,11 @@ bool timeGemm(int N) {
   _Float16 *A = randomOnDevice<_Float16>(Count),
            *B = randomOnDevice<_Float16>(Count);
   float *C = randomOnDevice<float>(Count);
-  std::vector<Contender> All{
-      {"Tessera", [=] { gemm::launch(A, B, C, N, N, N); }},
-      {"nvcuda::wmma", [=] { launch_nvcuda_gemm(A, B, C, N, N, N); }}};
+  std::vector<Contender> All;
+  addGemms<4, 32>(All, A, B, C, N);
+  if (device().sharedMemPerBlockOptin >=
+      gemm::stages * sizeof(gemm::stage<_Float16, 8, 64>))
+    addGemms<8, 64>(All, A, B, C, N);
   if (auto Launch = cublasGemm(A, B, C, N))
     All.push_back({"cuBLAS", Launch});
   else
@@ -131,9 +144,10 @@ bool timeGemm(int N) {
     return false;
   race(All);
   for (const Contender &Each : All)
-    printf("f16 GEMM %d^3, %-12s %7.1f TFLOP/s; Tessera is %.2fx that\n", N,
-           Each.Name, 2e-9 * Count * N / Each.BestMilliseconds,
-           Each.BestMilliseconds / All[0].BestMilliseconds);
+    printf("f16 GEMM %d^3, %-22s %7.1f TFLOP/s, %.2fx %s\n", N,
+           Each.Name.c_str(), 2e-9 * Count * N / Each.BestMilliseconds,
+           All.back().BestMilliseconds / Each.BestMilliseconds,
+           All.back().Name.c_str());
   return true;
 }
 

@@ -87,7 +87,7 @@ class Bench:
     def compare_with_nvcc(self, arch: str, ours: Kernel, copies: int) -> None:
         output_of("nvcc", "-O3", "-cubin", f"-arch={arch}", HERE / "gemm_nvcuda.cu",
                   "-o", self.output)
-        (peer,) = read_nvidia(self.output)
+        peer = next(k for k in read_nvidia(self.output) if f"ILi{WAVES}E" in k.name)
         row("gemm on `nvcuda::wmma`, nvcc", arch, peer.registers, peer.scratch_bytes,
             peer.main_loop(copies))
         self.expect(ours.main_loop(copies) <= peer.main_loop(copies), f"main loop on {arch}")
