@@ -20,7 +20,8 @@ OPERATIONS = [
     ("wmma.reduce_rows.acc_m16n16k16_f32.acc_m16n16k16_f32.max", "<8 x float>", ["<8 x float>"]),
     ("wmma.copy_wait.1", "void", []),
     ("image.load.2d.v4f16.value", "<4 x half>", ["<8 x i32>", "i32", "i32"])]
-IR_TYPES = ["i1", "i32", "float", "ptr", "ptr addrspace(3)", "<8 x float>", "<7 x half>", "{}"]
+IR_TYPES = ["i1", "i32", "float", "ptr", "ptr addrspace(3)", "<8 x float>",
+            "<7 x half>", "{i8}"]
 FIELDS = ["", "f64", "bf16", "m0n0k0", "m65536n65536k65536", "m2n3k5", "row", "extent", "satf",
           "a_m16n16k16_f16_row", "cube", "v5f32", "object", "c9", "4294967296"]
 

@@ -10,7 +10,8 @@
 // RUN: %{same}
 // REDEFINE: %{flags} = -c -O2 --target=aarch64-linux-gnu
 // RUN: %{same}
-// REDEFINE: %{flags} = -S -O2 --target=nvptx64 -march=sm_80 -fno-exceptions
+// Even stock Clang writes type information to PTX in a varying order.
+// REDEFINE: %{flags} = -S -O2 --target=nvptx64 -march=sm_80 -fno-exceptions -fno-rtti
 // RUN: %{same}
 // REDEFINE: %{flags} = -c -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -fno-exceptions
 // RUN: %{same}

@@ -24,7 +24,7 @@ void worse(f23 a, f34 b, f24 c, d24 d) {
   c = __builtin_matrix_multiply_add(1.0f, // expected-error {{1st argument must be a matrix (was 'float')}}
                                     &b,   // expected-error {{2nd argument must be a matrix (was 'f34 *'}}
                                     c);
-  c = __builtin_matrix_multiply_add(a, c, c);       // expected-error {{as many rows as the 1st has columns (2 vs 3)}}
+  c = __builtin_matrix_multiply_add(a, c, c); // expected-error {{as many rows as the 1st has columns (2 vs 3)}}
   a = __builtin_matrix_multiply_add(a, b, a); // expected-error {{the product's shape, 2x4 (was 2x3)}}
   d = __builtin_matrix_multiply_add(a, b, d); // expected-error {{products of 'float' and 'float' cannot be summed in 'double'}}
 }

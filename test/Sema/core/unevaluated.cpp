@@ -6,7 +6,10 @@
 using m = float __attribute__((matrix_type(2, 2)));
 extern m x;
 #define BAD(T) __builtin_matrix_multiply_add(T(), x, x)
-template <class, int = 0> struct holder { static const int value = 1; };
+template <class, int = 0>
+struct holder {
+  static const int value = 1;
+};
 
 #if CASE == 1
 decltype(BAD(int)) *variable;
@@ -21,7 +24,9 @@ static_assert(sizeof BAD(int));
 #elif CASE == 6
 enum { value = sizeof BAD(int) };
 #elif CASE == 7
-struct bits { int field : sizeof BAD(int); };
+struct bits {
+  int field : sizeof BAD(int);
+};
 #elif CASE == 8
 alignas(sizeof BAD(int)) int aligned;
 #elif CASE == 9
@@ -29,22 +34,36 @@ void f() noexcept(noexcept(BAD(int)));
 #elif CASE == 10
 struct derived : holder<decltype(BAD(int))> {};
 #elif CASE == 11
-template <class T> struct member { decltype(BAD(T)) field; };
+template <class T>
+struct member {
+  decltype(BAD(T)) field;
+};
 member<int> instance;
 #elif CASE == 12
-template <class T> auto f() -> decltype(BAD(T)) { return x; }
+template <class T>
+auto f() -> decltype(BAD(T)) { return x; }
 m result = f<int>();
 #elif CASE == 13
-template <class T> struct checked { static_assert(sizeof BAD(T)); };
+template <class T>
+struct checked {
+  static_assert(sizeof BAD(T));
+};
 checked<int> instance;
 #elif CASE == 14
-template <class T> struct alias { using type = decltype(BAD(T)); };
+template <class T>
+struct alias {
+  using type = decltype(BAD(T));
+};
 alias<int>::type variable;
 #elif CASE == 15
 void f() { [[assume(BAD(int)[0][0] > 0)]]; }
 #elif CASE == 16
-void f() { if constexpr (false) BAD(int); }
+void f() {
+  if constexpr (false)
+    BAD(int);
+}
 #elif CASE == 17
-template <class T> using alias = decltype(BAD(T));
+template <class T>
+using alias = decltype(BAD(T));
 alias<int> variable;
 #endif
