@@ -8,14 +8,12 @@
 /// Runs the steps of the bf16 lowering.
 ///
 /// 1. At the start, names are respelled, and operations are guarded from folds
-/// that
-///    would change their results. They stay whole, for constant folding and for
-///    the other lowerings.
+///    that would change their results. They stay whole, for constant folding
+///    and for the other lowerings.
 /// 2. After inlining, operations become integer and `float` code, which the
 ///    vectorisers understand.
 /// 3. At the end, the same is done to whatever has appeared since, and what is
-/// left
-///    is made safe from the back end.
+///    left is made safe from the back end.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -99,8 +99,7 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
     int inside = row < e.rows && col < e.cols ? e.cols - col : 0;
     T *target = to.at(row, col);
     // A row outside is never read. Not following it also keeps the compiler
-    // from
-    // carrying this rare path's pointers round the caller's loop.
+    // from carrying this rare path's pointers round the caller's loop.
     const T *source =
         from + (detail::size_t(inside ? row : 0) * ld + unsigned(col));
     if (is_aligned && inside >= int(width)) {
