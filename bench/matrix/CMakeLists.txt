@@ -1,0 +1,42 @@
+# Each target builds and runs one benchmark: bench-matrix, bench-matrix-avx2, bench-sgemm and
+# bench-matrix-compile. They need the packages in scripts/packages/matrix.txt, and x86-64.
+set(TESSERA_BENCH_SEED 1 CACHE STRING "Picks the random shapes of bench-matrix")
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(plugin -fplugin=$<TARGET_FILE:tessera>)
+
+function(add_product_benchmark name arch)
+  set(compile ${TESSERA_CLANGXX} -std=c++20 -O3 -march=${arch} -DNDEBUG -DSEED=${TESSERA_BENCH_SEED})
+  macro(add_object object source)
+    add_custom_command(OUTPUT ${name}-${object}.o
+      COMMAND ${compile} ${ARGN} -c ${here}/${source} -o ${name}-${object}.o
+      DEPENDS ${source} Products.h)
+    list(APPEND objects ${name}-${object}.o)
+  endmacro()
+  add_object(tessera MatrixTypes.cpp -DTABLE=TesseraKernels ${plugin})
+  add_custom_command(OUTPUT ${name}-tessera.o APPEND DEPENDS tessera)
+  add_object(stock MatrixTypes.cpp -DTABLE=StockKernels -fenable-matrix)
+  add_object(contracted MatrixTypes.cpp -DTABLE=ContractedKernels -fenable-matrix -ffp-contract=fast)
+  add_object(eigen Eigen.cpp -isystem /usr/include/eigen3 -mprefer-vector-width=512)
+  add_object(main Main.cpp)
+  add_custom_command(OUTPUT ${name}-main.o APPEND DEPENDS Peak.h)
+  add_custom_command(OUTPUT ${name}-products
+    COMMAND ${compile} ${objects} -lxsmm -lxsmmnoblas -pthread -o ${name}-products
+    DEPENDS ${objects})
+  add_custom_target(bench-${name}
+    COMMAND ./${name}-products > ${name}.csv
+    COMMAND ${here}/report.py ${name}.csv --chart ${name}.svg
+    DEPENDS ${name}-products USES_TERMINAL)
+endfunction()
+
+add_product_benchmark(matrix native)
+add_product_benchmark(matrix-avx2 x86-64-v3)
+
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+add_custom_command(OUTPUT sgemm
+  COMMAND ${TESSERA_CLANG} -O2 -march=native ${plugin} -I ${examples} ${examples}/sgemm.c
+          ${here}/sgemm_main.c -lopenblas -o sgemm
+  DEPENDS tessera sgemm_main.c ${examples}/sgemm.c ${examples}/sgemm.h)
+add_custom_target(bench-sgemm COMMAND ./sgemm DEPENDS sgemm USES_TERMINAL)
+
+add_custom_target(bench-matrix-compile
+  COMMAND ${here}/compile_cost.py ${TESSERA_CLANG} ${plugin} DEPENDS tessera USES_TERMINAL)
