@@ -11,16 +11,13 @@
 
 #include "Call.h"
 #include "IR/Matrix.h"
+#include "Matrix/Checks.h"
 #include "Types.h"
-#include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang;
 
 namespace tessera {
 namespace {
-
-constexpr Builtin Builtins[] = {
-    {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2}};
 
 struct Operand {
   unsigned Rows, Columns;
@@ -44,90 +41,43 @@ std::optional<Operand> checkOperand(const Call &C, unsigned I) {
   return std::nullopt;
 }
 
-class MatrixFeature final : public Feature {
-  llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
-
-  void configure(CompilerInstance &Compiler, const Options &) override {
-    Compiler.getLangOpts().MatrixTypes = true;
-    CodeGen = &Compiler.getCodeGenOpts();
-    IsRowMajor = Compiler.getLangOpts().getDefaultMatrixMemoryLayout() ==
-                 LangOptions::MatrixMemoryLayout::MatrixRowMajor;
-    if (IsRowMajor)
-      announceLayout();
+/// The operation is column-major. Row-major matrices are the transposes of
+/// what it sees, and their product is that of the swapped transposes.
+void emit(Call &Site, MultiplyAdd Op, bool IsRowMajor) {
+  Expr *A = Site.arg(0), *B = Site.arg(1);
+  if (IsRowMajor) {
+    std::swap(A, B);
+    std::swap(Op.A, Op.B);
+    std::swap(Op.Size.M, Op.Size.N);
   }
-
-  /// Marks the functions that are emitted from now on. Until a matrix is seen,
-  /// the IR stays as it is without the plugin.
-  void announceLayout() {
-    if (!std::exchange(IsAnnounced, true))
-      CodeGen->DefaultFunctionAttrs.push_back(
-          (LayoutAttribute + (IsRowMajor ? "=row-major" : "=column-major"))
-              .str());
-  }
-
-  void visitStmt(Stmt &S) override {
-    auto *E = dyn_cast<Expr>(&S);
-    if (E && !E->getType().isNull() && E->getType()->isMatrixType())
-      announceLayout();
-  }
-
-  void visitDecl(Decl &D) override {
-    auto *Value = dyn_cast<ValueDecl>(&D);
-    if (!Value)
-      return;
-    QualType T = Value->getType();
-    if (auto *Function = dyn_cast<FunctionDecl>(Value))
-      T = Function->getReturnType();
-    if (T->isMatrixType())
-      announceLayout();
-  }
-
-  void check(Call &Site) override {
-    if (!Site.expectArgs(3))
-      return;
-    auto A = checkOperand(Site, 0), B = checkOperand(Site, 1),
-         C = checkOperand(Site, 2);
-    if (!A || !B || !C)
-      return;
-    MultiplyAdd Op{
-        {A->Rows, B->Columns, A->Columns}, A->Kind, B->Kind, C->Kind};
-    if (A->Columns != B->Rows)
-      Site.errorAt(1, "2nd argument must have as many rows as the 1st has "
-                      "columns (%0 vs %1)")
-          << B->Rows << A->Columns;
-    else if (C->Rows != A->Rows || C->Columns != B->Columns)
-      Site.errorAt(
-          2, "3rd argument must have the product's shape, %0x%1 (was %2x%3)")
-          << A->Rows << B->Columns << C->Rows << C->Columns;
-    else if (!Op.hasValidElements())
-      Site.error("products of %0 and %1 cannot be summed in %2; use one "
-                 "element type, '__bf16' or '_Float16' into 'float', or 8- or "
-                 "16-bit integers into 32-bit ones")
-          << A->ElementType << B->ElementType << C->ElementType;
-    else
-      emit(Site, Op);
-  }
-
-  /// The operation is column-major. Row-major matrices are the transposes of
-  /// what it sees, and their product is that of the swapped transposes.
-  void emit(Call &Site, MultiplyAdd Op) const {
-    Expr *A = Site.arg(0), *B = Site.arg(1);
-    if (IsRowMajor) {
-      std::swap(A, B);
-      std::swap(Op.A, Op.B);
-      std::swap(Op.Size.M, Op.Size.N);
-    }
-    Site.emit(Op.name(), {A, B, Site.arg(2)}, Call::None);
-  }
-
-  CodeGenOptions *CodeGen = nullptr;
-  bool IsRowMajor = false, IsAnnounced = false;
-};
+  Site.emit(Op.name(), {A, B, Site.arg(2)}, Call::None);
+}
 
 } // namespace
 
-std::unique_ptr<Feature> createMatrixFeature() {
-  return std::make_unique<MatrixFeature>();
+void checkMultiplyAdd(Call &Site, bool IsRowMajor) {
+  if (!Site.expectArgs(3))
+    return;
+  auto A = checkOperand(Site, 0), B = checkOperand(Site, 1),
+       C = checkOperand(Site, 2);
+  if (!A || !B || !C)
+    return;
+  MultiplyAdd Op{{A->Rows, B->Columns, A->Columns}, A->Kind, B->Kind, C->Kind};
+  if (A->Columns != B->Rows)
+    Site.errorAt(1, "2nd argument must have as many rows as the 1st has "
+                    "columns (%0 vs %1)")
+        << B->Rows << A->Columns;
+  else if (C->Rows != A->Rows || C->Columns != B->Columns)
+    Site.errorAt(
+        2, "3rd argument must have the product's shape, %0x%1 (was %2x%3)")
+        << A->Rows << B->Columns << C->Rows << C->Columns;
+  else if (!Op.hasValidElements())
+    Site.error("products of %0 and %1 cannot be summed in %2; use one "
+               "element type, '__bf16' or '_Float16' into 'float', or 8- or "
+               "16-bit integers into 32-bit ones")
+        << A->ElementType << B->ElementType << C->ElementType;
+  else
+    emit(Site, Op, IsRowMajor);
 }
 
 } // namespace tessera

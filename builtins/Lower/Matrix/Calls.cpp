@@ -195,18 +195,18 @@ void rewriteFunction(Function &Old, const Signature &Sig) {
 
 } // namespace
 
-void passInMemory(Module &M) {
+void passInMemory(Module &M, bool (*IsDue)(const Type *)) {
+  auto Applies = [&](FunctionType *T) { return any_of(T->subtypes(), IsDue); };
   const DataLayout &DL = M.getDataLayout();
   SmallVector<std::pair<Function *, Signature>> Functions;
   SmallVector<std::pair<CallBase *, Signature>> Calls;
   for (Function &F : M) {
     if (Signature Sig(F.getFunctionType(), isPrivate(&F), DL);
-        Sig.changes() && !keepsArguments(F))
+        Applies(F.getFunctionType()) && Sig.changes() && !keepsArguments(F))
       Functions.emplace_back(&F, Sig);
     for (Instruction &I : instructions(F)) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (!Call || Call->isInlineAsm() ||
-          none_of(Call->getFunctionType()->subtypes(), isTooLong))
+      if (!Call || Call->isInlineAsm() || !Applies(Call->getFunctionType()))
         continue;
       Function *Callee = Call->getCalledFunction();
       if (Signature Sig(Call->getFunctionType(), isPrivate(Callee), DL);
@@ -220,7 +220,7 @@ void passInMemory(Module &M) {
     rewriteFunction(*F, Sig);
   for (GlobalValue &Symbol : concat<GlobalValue>(M.aliases(), M.ifuncs()))
     if (auto *T = dyn_cast<FunctionType>(Symbol.getValueType());
-        T && Signature(T, false, DL).changes())
+        T && Applies(T) && Signature(T, false, DL).changes())
       rename(Symbol);
 }
 

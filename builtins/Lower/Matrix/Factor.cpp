@@ -76,18 +76,38 @@ Value *Factor::read(Origin At, Lanes L) {
     if (IsBeyond)
       C = {};
   }
+  if (all_of(L, [](Cell C) { return C.isHole(); }))
+    return padding(L.size());
   Value *Vector = Prepared
                       ? Tree.memory().load(*Prepared, At, L, Reach::Wide)
                       : fit(Tree.readOne(Matrix, {Size, At, Reach::Wide}, L));
-  if (!IsPadded)
-    return Vector;
+  return IsPadded ? Tree.builder().CreateShuffleVector(Vector,
+                                                       padding(L.size()), Mask)
+                  : Vector;
+}
+
+Constant *Factor::padding(unsigned Width) const {
+  if (IsBiased)
+    return Mul.bias(Width);
   // The product of -0 and +0 leaves even the sign of a zero sum alone.
-  Type *T = Vector->getType();
-  Constant *Zero = Which == Left && T->isFPOrFPVectorTy()
-                       ? ConstantFP::getNegativeZero(T)
-                       : Constant::getNullValue(T);
-  return Tree.builder().CreateShuffleVector(
-      Vector, IsBiased ? Mul.bias(L.size()) : Zero, Mask);
+  Type *T = FixedVectorType::get(Mul.Operand, Width);
+  return Which == Left && T->isFPOrFPVectorTy() ? ConstantFP::getNegativeZero(T)
+                                                : Constant::getNullValue(T);
+}
+
+Value *Factor::readBytes(Origin At, Lanes Rows, unsigned Column) {
+  Builder &B = Tree.builder();
+  Type *Words = FixedVectorType::get(B.getInt32Ty(), Rows.size());
+  Value *Result = nullptr;
+  for (unsigned Byte : seq(4)) {
+    for (Cell &C : Rows)
+      if (!C.isHole())
+        C.Column = Column + Byte;
+    Value *Part = B.CreateZExt(read(At, Rows), Words);
+    Result = Result ? B.CreateOr(Result, B.CreateShl(Part, 8 * Byte)) : Part;
+  }
+  return B.CreateBitCast(Result,
+                         FixedVectorType::get(Mul.Operand, 4 * Rows.size()));
 }
 
 } // namespace tessera::matrix

@@ -35,9 +35,14 @@ public:
 
   /// Cells beyond the last k add nothing to a sum.
   llvm::Value *read(Origin At, Lanes L);
+  /// For each of \p Rows, the bytes of four columns from \p Column on. Shifts
+  /// do this in half the time that the back end's shuffles of wide vectors
+  /// take.
+  llvm::Value *readBytes(Origin At, Lanes Rows, unsigned Column);
 
 private:
   llvm::Value *fit(llvm::Value *Vector);
+  llvm::Constant *padding(unsigned Width) const;
 
   Reader &Tree;
   const Multiplier &Mul;

@@ -18,7 +18,8 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-/// The rows of one column of sums: each row takes Spread lanes.
+/// The rows of one column of sums: each row takes Spread lanes. Vectors of two
+/// widths cost a second broadcast or a copy, but sums that are kept have them.
 Layout rowsOf(const Panel &Form, unsigned First, unsigned MinWidth) {
   Lanes Cells;
   for (unsigned Row : seq(Form.Rows))
@@ -42,7 +43,8 @@ Value *low(Builder &B, Value *V, unsigned Width) {
 Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
     : Tree(Tree), B(Tree.builder()), P(P),
       Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
-      Left(Tree, P, Mul, Factor::Left), Right(Tree, P, Mul, Factor::Right) {
+      Left(Tree, P, Mul, Factor::Left), Right(Tree, P, Mul, Factor::Right),
+      KeepsSums(KeepsSums) {
   // A is read in columns and B one element at a time, both many times over. On
   // a CPU it pays to do anything else to them once, in whole vectors.
   const Machine &Target = Tree.shared().Target;
@@ -59,6 +61,8 @@ Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
       !PreparesRight && !Around.IsBTransposed && Right.isStrided();
   Around.KeepsSums = KeepsSums;
   Chosen = planProduct(P, Mul, Target, Around);
+  if (Chosen.IsBrief)
+    Tree.memory().avoidMasks();
 }
 
 void Kernel::emit(Value *Result, const View &To) {
@@ -102,9 +106,9 @@ void Kernel::emitPanel(const Panel &Form) {
   bool Unroll = Chosen.IsStraight || !InMemory;
   forEachSpan(B, Form.Count * Form.Rows, Form.Rows, Unroll, [&](Span Rows) {
     Band Here{Form, Rows.From,
-              Chosen.IsDense
-                  ? denseLayout(P.extent(), Form.Width)
-                  : rowsOf(Form, Form.First + Rows.First, Mul.MinWidth),
+              Chosen.IsDense ? denseLayout(P.extent(), Form.Width)
+                             : rowsOf(Form, Form.First + Rows.First,
+                                      KeepsSums ? Mul.MinWidth : Form.Width),
               std::nullopt};
     if (Packed)
       pack(Here, *Packed);
@@ -159,6 +163,11 @@ Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
                                  Reach::Exact));
       continue;
     }
+    if (Terms == 4 && Depth == 4 && Sums.size() >= 8) {
+      Result.push_back(Left.readBytes({Rows.From, scaled(Step, Form)}, Sums,
+                                      Offset * Terms));
+      continue;
+    }
     Lanes Cells;
     for (Cell Sum : Sums)
       for (unsigned I = 0; I < Depth; ++I)
@@ -196,13 +205,15 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
     Vectors A = readA(Rows, Step, Offset);
     if (Mul.IsABiased)
       A.push_back(Mul.bias(widthOf(A.front())));
-    Value *Column = nullptr;
-    for (unsigned I : seq(Count)) {
-      Value *X = A[I % A.size()],
-            *&Sum = Sums[Offset % Form.Chains * Count + I];
-      if (Chosen.IsDense || I % A.size() == 0)
-        Column = ReadB(Step, Offset, Chosen.IsDense ? I : I / A.size());
-      Sum = Mul.multiplyAdd(B, Sum, X, repeat(B, Column, widthOf(X)));
+    Value **Chain = Sums.data() + Offset % Form.Chains * Count;
+    unsigned PerColumn = Chosen.IsDense ? 1 : A.size();
+    for (unsigned Index : seq(Count / PerColumn)) {
+      Value *Column = ReadB(Step, Offset, Index);
+      for (unsigned I : seq(Index * PerColumn, (Index + 1) * PerColumn)) {
+        Value *X = A[I % A.size()];
+        Chain[I] =
+            Mul.multiplyAdd(B, Chain[I], X, repeat(B, Column, widthOf(X)));
+      }
     }
   });
 

@@ -66,6 +66,7 @@ private:
   const Product &P;
   Multiplier Mul;
   Factor Left, Right;
+  bool KeepsSums;
   Plan Chosen;
   bool PreparesLeft, PreparesRight;
   /// The counter of k for each counter of steps.

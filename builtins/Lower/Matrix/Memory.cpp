@@ -91,7 +91,8 @@ Value *Memory::address(const View &V, Origin At, Cell First) {
 bool Memory::shouldMask(const View &V, unsigned Count, Reach How) const {
   // Two plain accesses let a store pass its value to a load; masks do not.
   return Unit.HasMasks && !V.IsVolatile &&
-         popcount(Count) > (How == Reach::Wide ? 1 : 2);
+         (How == Reach::Wide ? popcount(Count) > 1
+                             : popcount(Count) > 2 && !AvoidsMasks);
 }
 
 Value *Memory::loadRun(const View &V, Origin At, Cell First, unsigned Count) {

@@ -52,6 +52,9 @@ public:
   llvm::Value *load(const View &From, Origin At, const Lanes &L, Reach How);
   void store(const View &To, Origin At, const Lanes &L, llvm::Value *Vector);
 
+  /// Makes exact accesses from plain ones, however many that takes.
+  void avoidMasks() { AvoidsMasks = true; }
+
   /// Neighbouring lanes that one instruction can store.
   struct Run {
     unsigned First, Count;
@@ -73,6 +76,7 @@ private:
 
   Builder &B;
   const VectorUnit &Unit;
+  bool AvoidsMasks = false;
   /// Addresses (with a count of 0) and loads, by block, view, origin and cell.
   using Key = std::tuple<llvm::BasicBlock *, llvm::Value *, llvm::Value *,
                          llvm::Type *, unsigned, llvm::Value *, llvm::Value *,

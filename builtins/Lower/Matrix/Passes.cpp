@@ -19,8 +19,10 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 
@@ -33,15 +35,37 @@ bool usesMatrices(const Module &M) {
   });
 }
 
-/// Whether \p F has anything to lower. It is cheap, and errs towards yes.
-bool mayHaveMatrices(Function &F) {
+/// Whether \p T is so long that optimising it would take long: LLVM's cost
+/// models and constant folders visit every element, many times over.
+bool isHuge(const Type *T) {
+  constexpr unsigned MaxElements = 64 * 64;
+  return isTooLong(T) &&
+         cast<FixedVectorType>(T)->getNumElements() > MaxElements;
+}
+
+bool hasValue(Function &F, bool (*Predicate)(const Type *)) {
+  return any_of(instructions(F), [&](Instruction &I) {
+    return Predicate(I.getType()) || any_of(I.operand_values(), [&](Value *V) {
+             return Predicate(V->getType());
+           });
+  });
+}
+
+bool hasOperation(Function &F) {
   return any_of(instructions(F), [](Instruction &I) {
     auto *Call = dyn_cast<CallInst>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    return (Callee && isMatrixOperation(*Callee)) || isTooLong(I.getType()) ||
-           any_of(I.operand_values(),
-                  [](Value *V) { return isTooLong(V->getType()); });
+    return Callee && isMatrixOperation(*Callee);
   });
+}
+
+/// The least that lets a function's matrices be fused and its pointers be told
+/// apart, before the pipeline has run.
+void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
+  FunctionPassManager Passes;
+  Passes.addPass(PromotePass());
+  Passes.addPass(EarlyCSEPass());
+  Passes.run(F, Analyses);
 }
 
 /// Gives every definition a place behind it, and removes what needs no code.
@@ -97,37 +121,35 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   Analyses.invalidate(F, PreservedAnalyses::none());
 }
 
-struct NarrowSubscripts : PassInfoMixin<NarrowSubscripts> {
-  static bool isRequired() { return true; }
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    bool Changed = false;
-    if (usesMatrices(M))
-      for (Function &F : M)
-        Changed |= narrowSubscripts(F);
-    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-  }
-};
-
+/// At the start of the pipeline, lowers the functions with huge matrices. The
+/// others wait until inlining has shown what surrounds their products.
 struct LowerMatrices : PassInfoMixin<LowerMatrices> {
-  bool Optimizes;
+  bool IsStart, Optimizes;
 
-  explicit LowerMatrices(bool Optimizes) : Optimizes(Optimizes) {}
+  LowerMatrices(bool IsStart, bool Optimizes)
+      : IsStart(IsStart), Optimizes(Optimizes) {}
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     if (!usesMatrices(M))
       return PreservedAnalyses::all();
     forEachOperation<MultiplyAdd>(M, [](const MultiplyAdd &, Function &) {});
-    passInMemory(M);
+    if (IsStart)
+      for_each(M, narrowSubscripts);
+    passInMemory(M, IsStart ? isHuge : isTooLong);
     // The analyses of functions that have just been replaced must go.
     Analyses.invalidate(M, PreservedAnalyses::none());
 
     auto &PerFunction =
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-    for (Function &F : M)
-      if (mayHaveMatrices(F))
-        lower(F, PerFunction, Optimizes);
+    for (Function &F : M) {
+      if (IsStart ? !hasValue(F, isHuge)
+                  : !hasOperation(F) && !hasValue(F, isTooLong))
+        continue;
+      if (IsStart && Optimizes)
+        promoteVariables(F, PerFunction);
+      lower(F, PerFunction, Optimizes);
+    }
     for (Function &F : make_early_inc_range(M))
       if (isMatrixOperation(F) && F.use_empty())
         F.eraseFromParent();
@@ -140,8 +162,7 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
 
 void tessera::addMatrixPasses(ModulePassManager &Passes, Stage When,
                               OptimizationLevel Level) {
-  if (When == Stage::Start)
-    Passes.addPass(matrix::NarrowSubscripts());
-  if (When == Stage::Lower)
-    Passes.addPass(matrix::LowerMatrices(Level != OptimizationLevel::O0));
+  if (When != Stage::Finish)
+    Passes.addPass(matrix::LowerMatrices(When == Stage::Start,
+                                         Level != OptimizationLevel::O0));
 }

@@ -18,10 +18,14 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-constexpr unsigned MaxVectors = 8, MaxColumns = 28;
+constexpr unsigned MaxVectors = 8, MaxColumns = 24;
+/// Fewer steps never repay the adding up of lanes that share an element.
+constexpr unsigned MinSpreadSteps = 4;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
+/// Broadcasts of B that take less time than a load from a masked store.
+constexpr unsigned MaxBriefSteps = 32;
 /// In cycles: a multiply-add, and the start and end of a tile.
 constexpr double Latency = 4, TileOverhead = 4;
 
@@ -69,7 +73,7 @@ private:
   unsigned steps(const Panel &Band) const {
     return divideCeil(K, Band.Spread * Mul.depth());
   }
-  unsigned lastWidth(const Panel &Band) const;
+
   double passesPerColumn(const Panel &Band) const;
   unsigned instructionsPerStep(const Panel &Band, unsigned Columns) const;
   double cycles(const Work &W, unsigned Width) const;
@@ -94,14 +98,8 @@ private:
   bool IsCompact;
 };
 
-unsigned Planner::lastWidth(const Panel &Band) const {
-  unsigned Rest = (Band.Rows * Band.Spread - 1) % Band.Width + 1;
-  return std::max(bit_ceil(Rest), Mul.MinWidth);
-}
-
 double Planner::passesPerColumn(const Panel &Band) const {
-  return (Band.vectors() - 1 + Mul.IsABiased) * passes(Band.Width) +
-         passes(lastWidth(Band));
+  return (Band.vectors() + Mul.IsABiased) * passes(Band.Width);
 }
 
 unsigned Planner::instructionsPerStep(const Panel &Band,
@@ -117,14 +115,18 @@ double Planner::cycles(const Work &W, unsigned Width) const {
   double Arithmetic = W.Multiplies + W.Adds;
   double Ports;
   if (Unit.HasSeparateAdders)
-    Ports = std::max(W.Multiplies, W.Adds + W.Shuffles) / 2;
+    Ports = std::max({W.Multiplies / 2, (W.Adds + W.Shuffles) / 2,
+                      (W.Multiplies + 2 * W.Shuffles) / 3});
   else if (bits(Width) > 256) // One of the two multipliers is the shuffler.
     Ports = std::max((Arithmetic + W.Shuffles) / 2, W.Shuffles);
   else
     Ports = std::max(Arithmetic / 2, W.Shuffles);
   // No schedule is perfect: the other ports' work costs a little too.
-  return std::max({Ports, W.Loads / 2, W.Stores, W.total() / 4}) +
-         0.1 * (W.total() - W.Multiplies);
+  double Instructions = W.total() / passes(Width);
+  double LoadsPerCycle = Unit.HasSeparateAdders ? 2 : 1.75;
+  return std::max(
+             {Ports, W.Loads / LoadsPerCycle, W.Stores, Instructions / 4}) +
+         0.1 * (Instructions - W.Multiplies / passes(Width));
 }
 
 /// The work to bring one step's vectors of A from the user's matrix.
@@ -154,12 +156,14 @@ Work Planner::finish(const Panel &Band, unsigned Columns) const {
   }
   // Columns that share a vector, but not a stretch of memory, are parted.
   double Parts = Results;
-  if (Band.Spread > 1 && Band.Rows != M)
+  if (Band.Spread > 1 && (Band.Rows != M || !isPowerOf2_32(M)))
     Parts = std::max<double>(Results, Columns);
   unsigned Odd = popcount(Band.Rows % Band.Width);
-  if (Band.Spread == 1 && Odd > 1 && (Odd == 2 || !Unit.HasMasks))
+  if (Odd > 1 && (Odd == 2 || !Unit.HasMasks))
     Parts += Columns * (Odd - 1);
   W.Shuffles += Parts - Results;
+  if (K % (Band.Spread * Mul.depth()))
+    W.Shuffles += Columns; // The last step pads B with zeros.
   W.Stores = Parts;
   if (P.C) {
     W.Loads = Parts;
@@ -173,13 +177,14 @@ double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
   Work Step = Band.IsPacked ? Work{0, 0, 0, Passes} : readOfA(Band);
   Step.Multiplies += Passes * Columns;
   Step.Adds += Mul.needsAddition() ? Passes * Columns : 0;
-  Step.Loads += Columns * passes(Band.Width);
+  Step.Loads += Columns;
   Work All = finish(Band, Columns);
   All.add(Step, steps(Band));
-  // The processor overlaps a short chain with the next tile.
+  // A chain has the same overheads. A short one overlaps with the next tile.
   constexpr double Overlap = 24;
-  double Chain = Latency * steps(Band) / Band.Chains - Overlap;
-  return std::max(cycles(All, Band.Width), Chain) + TileOverhead;
+  double Chain = 1.4 * Latency * steps(Band) / Band.Chains - Overlap;
+  return std::max(cycles(All, Band.Width), Chain) + TileOverhead +
+         Latency * Log2_32(Band.Spread);
 }
 
 double Planner::panelCycles(const Panel &Band) const {
@@ -201,7 +206,8 @@ bool Planner::fits(const Panel &Band) const {
     return Band.vectors() * Band.Columns <= (Mul.isEmulated() ? 1U : 4U);
   unsigned Operands =
       (Band.Columns > 1 ? Vectors : 1) + 1 + Mul.needsAddition();
-  return Sums + Operands <= Unit.Registers;
+  // The register allocator spills if it is left no room at all.
+  return Sums <= Unit.Registers * 3 / 4 && Sums + Operands <= Unit.Registers;
 }
 
 void Planner::chooseSums(Panel &Band) const {
@@ -209,7 +215,8 @@ void Planner::chooseSums(Panel &Band) const {
   constexpr unsigned InFlight = 8, MinChain = 4;
   Band.Chains = 1;
   while (P.MayReorder && !IsCompact && !Unit.IsGPU && !Mul.IsABiased &&
-         2 * Band.Chains * Sums <= InFlight &&
+         Band.Chains * Sums < InFlight &&
+         2 * Band.Chains * Sums <= Unit.Registers * 3 / 4 - 2 &&
          2 * Band.Chains * MinChain <= Steps)
     Band.Chains *= 2;
 
@@ -231,7 +238,8 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
   Band.Rows = Rows;
   for (; Band.Spread <= (MaySpread ? Width : 1); Band.Spread *= 2) {
     Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
-    if (Band.vectors() > MaxVectors || (Band.Spread > 1 && steps(Band) < 2))
+    if (Band.vectors() > MaxVectors ||
+        (Band.Spread > 1 && steps(Band) < MinSpreadSteps))
       break;
     bool IsReadCheap = !Around.IsAComputed && Band.Spread * Mul.depth() == 1;
     for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
@@ -289,7 +297,9 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   W.Multiplies = K * Passes;
   W.Adds = (Mul.needsAddition() ? K * Passes : 0) + (P.C ? Passes : 0);
   W.Shuffles = K * Passes * (PerVector + !Repeats);
-  W.Loads = K + Sources * Passes + Passes;
+  // A shuffle that crosses 128 bits loads its indices.
+  bool Crosses = !Repeats || M * Mul.Sum->getScalarSizeInBits() > 128;
+  W.Loads = K + Sources * Passes + Passes + (Crosses ? W.Shuffles : 0);
   W.Stores = Passes + popcount(M * N % Width) / 2.0;
 
   Panel Tile{0, M, 1, N, Width};
@@ -316,6 +326,7 @@ void Planner::unroll(Plan &Chosen) const {
   // A GPU has no cheap memory to index, in a loop, what was in registers.
   unsigned Limit = IsCompact ? 8 : Unit.IsGPU ? 2 * MaxStraight : MaxStraight;
   Chosen.IsStraight = Chosen.IsDense || Straight <= Limit;
+  Chosen.IsBrief = Chosen.IsStraight && N * K <= MaxBriefSteps;
 
   for (Panel &Band : Chosen.Panels) {
     unsigned Steps = K / (Band.Spread * Mul.depth());

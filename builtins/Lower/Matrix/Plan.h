@@ -48,6 +48,8 @@ struct Plan {
   bool IsDense = false;
   /// Whether there are no loops at all.
   bool IsStraight = false;
+  /// Whether the wait for C, if it has just been stored, outlasts the work.
+  bool IsBrief = false;
 
   bool hasOneTile(Shape Size) const {
     return Panels[0].Rows == Size.M && Panels[0].Columns == Size.N;

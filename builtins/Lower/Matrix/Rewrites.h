@@ -15,6 +15,7 @@
 namespace llvm {
 class Function;
 class Module;
+class Type;
 } // namespace llvm
 
 namespace tessera::matrix {
@@ -26,8 +27,9 @@ bool narrowSubscripts(llvm::Function &F);
 /// where the floating-point flags allow that.
 void orderChains(llvm::Function &F);
 
-/// Passes and returns long vectors through memory.
-void passInMemory(llvm::Module &M);
+/// Passes and returns long vectors through memory, in each signature that has a
+/// type which satisfies \p IsDue.
+void passInMemory(llvm::Module &M, bool (*IsDue)(const llvm::Type *));
 
 } // namespace tessera::matrix
 

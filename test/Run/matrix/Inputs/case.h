@@ -13,7 +13,8 @@ struct operand {
 // D = gamma * sum - (subtracts ? C : 0).
 struct test_case {
   const char *name;
-  void (*kernel)(void *a, void *b, void *c, void *d, const size_t *strides, int repeats);
+  void (*kernel)(void *a, void *b, void *c, void *d, const size_t *strides,
+                 int repeats);
   int m, n, k;
   struct operand a, b, c, d;
   int alpha, beta, gamma, subtracts, repeats, may_overlap;

@@ -24,24 +24,47 @@ typedef struct {
   uint64_t whole;
 } number;
 
-static number times(number x, number y) { return (number){x.real * y.real, x.whole * y.whole}; }
-static number plus(number x, number y) { return (number){x.real + y.real, x.whole + y.whole}; }
+static number times(number x, number y) {
+  return (number){x.real * y.real, x.whole * y.whole};
+}
+static number plus(number x, number y) {
+  return (number){x.real + y.real, x.whole + y.whole};
+}
 static number of(int x) { return (number){x, (uint64_t)x}; }
 
-#define READ(T) ({ T x; memcpy(&x, p, sizeof x); x; })
+#define READ(T)                                                                \
+  ({                                                                           \
+    T x;                                                                       \
+    memcpy(&x, p, sizeof x);                                                   \
+    x;                                                                         \
+  })
 static number get(enum type type, const char *p) {
   switch (type) {
-  case F16: return (number){READ(_Float16), 0};
-  case BF16: { uint32_t bits = (uint32_t)READ(uint16_t) << 16; p = (char *)&bits; return (number){READ(float), 0}; }
-  case F32: return (number){READ(float), 0};
-  case F64: return (number){READ(double), 0};
-  case S8: return of(READ(int8_t));
-  case U8: return of(READ(uint8_t));
-  case S16: return of(READ(int16_t));
-  case U16: return of(READ(uint16_t));
-  case S32: return of(READ(int32_t));
-  case U32: return (number){0, READ(uint32_t)};
-  default: return (number){0, READ(uint64_t)};
+  case F16:
+    return (number){READ(_Float16), 0};
+  case BF16: {
+    uint32_t bits = (uint32_t)READ(uint16_t) << 16;
+    p = (char *)&bits;
+    return (number){READ(float), 0};
+  }
+  case F32:
+    return (number){READ(float), 0};
+  case F64:
+    return (number){READ(double), 0};
+  case S8:
+    return of(READ(int8_t));
+  case U8:
+    return of(READ(uint8_t));
+  case S16:
+    return of(READ(int16_t));
+  case U16:
+    return of(READ(uint16_t));
+  case S32:
+    return of(READ(int32_t));
+  case U32:
+    return (number){0, READ(uint32_t)};
+  default:
+    return (number){0, READ(uint64_t)};
   }
 }
 
@@ -50,7 +73,8 @@ static void put(enum type type, char *p, number x) {
   float single = (float)x.real;
   uint32_t bits;
   memcpy(&bits, &single, 4);
-  uint16_t brain = isnan(single) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  uint16_t brain =
+      isnan(single) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
   const void *sources[] = {&half, &brain, &single, &x.real};
   memcpy(p, type <= F64 ? sources[type] : &x.whole, sizes[type]);
 }
@@ -60,7 +84,9 @@ static size_t bytes(struct operand o) {
 }
 
 static char *at(struct operand o, char *base, int row, int column) {
-  return base + (o.transposed ? row * o.stride + column : column * o.stride + row) * sizes[o.type];
+  return base +
+         (o.transposed ? row * o.stride + column : column * o.stride + row) *
+             sizes[o.type];
 }
 
 static uint64_t next(void) {
@@ -73,13 +99,16 @@ static uint64_t next(void) {
 static void fill(struct operand o, char *base, int special) {
   memset(base, 0xff, bytes(o));
   o.transposed = 0;
-  uint64_t top = 1ull << (8 * sizes[o.type] - 1), edges[] = {top, top - 1, -1ull};
+  uint64_t top = 1ull << (8 * sizes[o.type] - 1),
+           edges[] = {top, top - 1, -1ull};
   for (int j = 0; j < o.columns; ++j)
     for (int i = 0; i < o.rows; ++i)
       put(o.type, at(o, base, i, j),
-          (number){(int)(next() % 7) - 3, next() % 4 ? next() : edges[next() % 3]});
+          (number){(int)(next() % 7) - 3,
+                   next() % 4 ? next() : edges[next() % 3]});
   if (special)
-    put(o.type, at(o, base, o.rows - 1, o.columns - 1), (number){next() % 2 ? NAN : INFINITY, 0});
+    put(o.type, at(o, base, o.rows - 1, o.columns - 1),
+        (number){next() % 2 ? NAN : INFINITY, 0});
 }
 
 static number *unpack(struct operand o, char *base, int rows, int columns) {
@@ -91,22 +120,26 @@ static number *unpack(struct operand o, char *base, int rows, int columns) {
 }
 
 static void reference(const struct test_case *t, char *const p[4], char *out) {
-  number *a = unpack(t->a, p[0], t->m, t->k), *b = unpack(t->b, p[1], t->k, t->n);
+  number *a = unpack(t->a, p[0], t->m, t->k),
+         *b = unpack(t->b, p[1], t->k, t->n);
   for (int j = 0; j < t->n; ++j)
     for (int i = 0; i < t->m; ++i) {
       number c = get(t->c.type, at(t->c, p[2], i, j)), product = of(0);
       for (int k = 0; k < t->k; ++k)
         product = plus(product, times(a[k * t->m + i], b[j * t->k + k]));
-      number sum = plus(times(of(t->beta), c), times(of(t->alpha * t->repeats), product));
+      number sum = plus(times(of(t->beta), c),
+                        times(of(t->alpha * t->repeats), product));
       sum = times(of(t->gamma), sum);
-      put(t->d.type, at(t->d, out, i, j), t->subtracts ? plus(sum, times(of(-1), c)) : sum);
+      put(t->d.type, at(t->d, out, i, j),
+          t->subtracts ? plus(sum, times(of(-1), c)) : sum);
     }
   free(a);
   free(b);
 }
 
 // `over` is the operand that the result overlaps, `shift` elements on, or -1.
-static int run(const struct test_case *t, int at_end, int special, int over, int shift) {
+static int run(const struct test_case *t, int at_end, int special, int over,
+               int shift) {
   const struct operand o[] = {t->a, t->b, t->c, t->d};
   char *p[4];
   size_t strides[4], size = sizes[t->d.type];
@@ -124,10 +157,13 @@ static int run(const struct test_case *t, int at_end, int special, int over, int
   int failed = 0;
   for (size_t i = 0; i < bytes(t->d) && !failed; i += size) {
     number x = get(t->d.type, p[3] + i), y = get(t->d.type, wanted + i);
-    failed = x.whole != y.whole || (x.real != y.real && !(isnan(x.real) && isnan(y.real)));
+    failed = x.whole != y.whole ||
+             (x.real != y.real && !(isnan(x.real) && isnan(y.real)));
     if (failed)
-      printf("%s: element %zu is %g/%lld, not %g/%lld (overlap %d+%d, special %d)\n", t->name,
-             i / size, x.real, (long long)x.whole, y.real, (long long)y.whole, over, shift, special);
+      printf("%s: element %zu is %g/%lld, not %g/%lld (overlap %d+%d, special "
+             "%d)\n",
+             t->name, i / size, x.real, (long long)x.whole, y.real,
+             (long long)y.whole, over, shift, special);
   }
   free(wanted);
   return failed;
@@ -141,7 +177,9 @@ static void report_fault(int signal) {
 int main(void) {
   signal(SIGSEGV, report_fault);
   for (int i = 0; i < 4; ++i) {
-    arenas[i] = (char *)mmap(0, ARENA + 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + PAGE;
+    arenas[i] = (char *)mmap(0, ARENA + 2 * PAGE, PROT_NONE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
+                PAGE;
     mprotect(arenas[i], ARENA, PROT_READ | PROT_WRITE);
   }
   int failures = 0;

@@ -1,0 +1,169 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Turns into errors the uses of matrix types on which Clang would crash, or
+/// that it would silently misread.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Matrix/Checks.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Diagnostic.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+constexpr uint64_t MaxElements = 1024 * 1024;
+
+template <unsigned N>
+DiagnosticBuilder error(ASTContext &Context, SourceLocation At,
+                        const char (&Format)[N]) {
+  DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+  return Diagnostics.Report(
+      At, Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, Format));
+}
+
+bool isMatrix(const Expr *E) {
+  return !E->getType().isNull() && E->getType()->isMatrixType();
+}
+
+/// Clang sizes a matrix as an array, but reads it as a vector, with no padding.
+bool isPadded(const ASTContext &Context, QualType T) {
+  unsigned Bits =
+      T->isIntegerType()
+          ? Context.getIntWidth(T)
+          : llvm::APFloat::getSizeInBits(Context.getFloatTypeSemantics(T));
+  return Bits != Context.getTypeSize(T);
+}
+
+void checkBinary(ASTContext &Context, const BinaryOperator &Op) {
+  if (Op.isLogicalOp())
+    for (const Expr *Operand : {Op.getLHS(), Op.getRHS()})
+      if (isMatrix(Operand->IgnoreParenImpCasts()))
+        error(Context, Operand->getExprLoc(),
+              "a matrix is not a truth value; test one of its elements, as in "
+              "'m[0][0]'")
+            << Operand->getSourceRange();
+  if (!isMatrix(&Op) || Op.isCommaOp())
+    return;
+  for (const Expr *Operand : {Op.getLHS(), Op.getRHS()})
+    if (Operand->IgnoreParenImpCasts()->getType()->isAnyComplexType())
+      error(Context, Operand->getExprLoc(),
+            "a matrix has no imaginary part, so that of %0 would be lost; use "
+            "'__real__'")
+          << Operand->IgnoreParenImpCasts()->getType()
+          << Operand->getSourceRange();
+}
+
+void checkSubscript(ASTContext &Context, const MatrixSubscriptExpr &E) {
+  if (!isMatrix(E.getBase()))
+    error(Context, E.getExprLoc(), "a matrix takes two subscripts")
+        << E.getSourceRange();
+}
+
+bool isZero(const ASTContext &Context, const Expr *E) {
+  bool Value;
+  return E->getType()->isRealType() && !E->HasSideEffects(Context) &&
+         E->EvaluateAsBooleanCondition(Value, Context) && !Value;
+}
+
+/// The first element of \p List that matters. In C, Clang drops them all with
+/// no more than a warning.
+const Expr *droppedElement(const ASTContext &Context,
+                           const InitListExpr &List) {
+  if (const InitListExpr *Written = List.getSyntacticForm())
+    for (const Expr *Element : Written->inits())
+      if (!isZero(Context, Element))
+        return Element;
+  return nullptr;
+}
+
+bool isEmptyList(const Expr *E) {
+  const auto *List = dyn_cast<InitListExpr>(E);
+  return List && List->getNumInits() == 0 && isMatrix(List);
+}
+
+/// A matrix of zeros that Clang emits right and at once. For `T()` it emits an
+/// array, and for `T{}` it takes quadratic time and memory.
+Expr *zeroMatrix(ASTContext &Context, const Expr &Like) {
+  const auto *T = Like.getType()->castAs<ConstantMatrixType>();
+  // A vector of three is padded to four.
+  if (T->getNumElementsFlattened() == 3) {
+    auto *List = new (Context)
+        InitListExpr(Context, Like.getBeginLoc(), {}, Like.getEndLoc());
+    List->setType(Like.getType());
+    return List;
+  }
+  QualType Vector = Context.getVectorType(
+      T->getElementType(), T->getNumElementsFlattened(), VectorKind::Generic);
+  return ImplicitCastExpr::Create(Context, Like.getType(), CK_BitCast,
+                                  new (Context) ImplicitValueInitExpr(Vector),
+                                  nullptr, VK_PRValue, FPOptionsOverride());
+}
+
+void mendZeros(ASTContext &Context, Stmt &Parent) {
+  for (Stmt *&Child : Parent.children())
+    if (auto *E = dyn_cast_or_null<Expr>(Child); E && isMatrix(E))
+      if (isa<CXXScalarValueInitExpr>(E) ||
+          (isEmptyList(E) && !droppedElement(Context, *cast<InitListExpr>(E))))
+        Child = zeroMatrix(Context, *E);
+}
+
+void checkEmptyList(ASTContext &Context, InitListExpr &List) {
+  if (const Expr *Element = droppedElement(Context, List))
+    error(Context, Element->getExprLoc(),
+          "a matrix cannot be initialized from a list of elements; load it "
+          "from an "
+          "array with __builtin_matrix_column_major_load")
+        << Element->getSourceRange();
+  else // It belongs to a declaration, so only its contents can be replaced.
+    if (Expr *Zero = zeroMatrix(Context, List); !isa<InitListExpr>(Zero))
+      List.updateInit(Context, 0, Zero);
+}
+
+} // namespace
+
+void checkMatrixType(ASTContext &Context, QualType Matrix, SourceLocation At) {
+  const auto *T = Matrix->castAs<ConstantMatrixType>();
+  QualType Element = T->getElementType();
+  if (!Element->isRealType() || Element->isBooleanType() ||
+      Element->isEnumeralType())
+    error(
+        Context, At,
+        "invalid matrix element type %0; use an integer or floating-point type")
+        << Element;
+  else if (Element->isHalfType())
+    error(Context, At,
+          "invalid matrix element type %0, which only stores; use '_Float16'")
+        << Element;
+  else if (isPadded(Context, Element))
+    error(Context, At,
+          "invalid matrix element type %0, which has padding on this target; "
+          "use a type that "
+          "fills its bytes, such as 'double'")
+        << Element;
+  else if (uint64_t(T->getNumRows()) * T->getNumColumns() > MaxElements)
+    error(Context, At,
+          "a %0x%1 matrix has more than %2 elements; work on tiles of it, with "
+          "__builtin_matrix_column_major_load")
+        << T->getNumRows() << T->getNumColumns() << unsigned(MaxElements);
+}
+
+void checkMatrixUse(ASTContext &Context, Stmt &E) {
+  mendZeros(Context, E);
+  if (auto *Op = dyn_cast<BinaryOperator>(&E))
+    checkBinary(Context, *Op);
+  else if (auto *List = dyn_cast<InitListExpr>(&E); List && isEmptyList(List))
+    checkEmptyList(Context, *List);
+  else if (auto *Subscript = dyn_cast<MatrixSubscriptExpr>(&E))
+    checkSubscript(Context, *Subscript);
+}
+
+} // namespace tessera

@@ -1,0 +1,21 @@
+// VNNI and AVX512-BF16 dot products in plain C, from their descriptions in Intel's manual.
+#include <stdint.h>
+
+#define VECTOR(T, BITS) T __attribute__((vector_size(BITS / 8)))
+#define DOT(NAME, BITS, SUM, A, B, WIDEN)                                      \
+  VECTOR(SUM, BITS)                                                            \
+  NAME##_##BITS(VECTOR(SUM, BITS) sums, VECTOR(A, BITS) a,                     \
+                VECTOR(B, BITS) b) {                                           \
+    _Pragma("nounroll") for (unsigned i = 0; i < BITS / 8 / sizeof(A); ++i)    \
+        sums[i * sizeof(A) / 4] += WIDEN(a[i]) * WIDEN(b[i]);                  \
+    return sums;                                                               \
+  }
+#define BF16(bits) __builtin_bit_cast(float, (uint32_t)(bits) << 16)
+#define DOTS(BITS)                                                             \
+  DOT(vpdpbusd, BITS, uint32_t, uint8_t, int8_t, (int32_t))                    \
+  DOT(vpdpwssd, BITS, uint32_t, int16_t, int16_t, (int32_t))                   \
+  DOT(dpbf16ps, BITS, float, uint16_t, uint16_t, BF16)
+
+DOTS(128)
+DOTS(256)
+DOTS(512)

@@ -1,0 +1,30 @@
+// Stock Clang crashes on each of these, or compiles it to something else.
+// RUN: %clang --target=x86_64-linux-gnu -fsyntax-only -Wno-excess-initializers -Xclang -verify %s
+#define MATRIX(R, C) __attribute__((matrix_type(R, C)))
+typedef float m MATRIX(2, 2);
+
+// expected-error@+1 {{'long double', which has padding on this target}}
+typedef long double padded MATRIX(2, 2);
+// expected-error@+1 {{'__fp16', which only stores; use '_Float16'}}
+typedef __fp16 storage MATRIX(2, 2);
+typedef float largest MATRIX(1024, 1024);
+// expected-error@+1 {{a 1024x1025 matrix has more than 1048576 elements}}
+typedef float too_large MATRIX(1024, 1025);
+
+int truth(m *a) {
+  return *a && 1; // expected-error {{a matrix is not a truth value}}
+}
+
+void complex_scale(m *a, _Complex float z) {
+  *a = *a * z; // expected-error {{a matrix has no imaginary part}}
+}
+
+void lists(m *a) {
+  m empty = {}, zero = {0};
+  m elements = {0, 2, 3, 4}; // expected-error {{cannot be initialized from a list of elements}}
+  *a = empty + zero + elements;
+}
+
+float subscripts(m *a) {
+  return (*a)[0][0][0]; // expected-error {{a matrix takes two subscripts}}
+}
