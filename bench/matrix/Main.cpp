@@ -112,6 +112,7 @@ struct Row {
 
 int main(int argc, char **argv) {
   int Rounds = argc > 1 ? std::atoi(argv[1]) : 200;
+  libxsmm_init();
   if (VectorBytes == 32)
     libxsmm_set_target_arch("hsw");
 

@@ -14,6 +14,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -43,14 +45,18 @@ bool isPadded(const ASTContext &Context, QualType T) {
   return Bits != Context.getTypeSize(T);
 }
 
+/// Clang gives up on `m && x` without saying so.
+void checkAbandoned(ASTContext &Context, RecoveryExpr &E) {
+  auto Operands = E.subExpressions();
+  const auto *Matrix = llvm::find_if(Operands, isMatrix);
+  if (Matrix != Operands.end() && !Context.getDiagnostics().hasErrorOccurred())
+    error(Context, (*Matrix)->getExprLoc(),
+          "a matrix is not a truth value; test one of its elements, as in "
+          "'m[0][0]'")
+        << (*Matrix)->getSourceRange();
+}
+
 void checkBinary(ASTContext &Context, const BinaryOperator &Op) {
-  if (Op.isLogicalOp())
-    for (const Expr *Operand : {Op.getLHS(), Op.getRHS()})
-      if (isMatrix(Operand->IgnoreParenImpCasts()))
-        error(Context, Operand->getExprLoc(),
-              "a matrix is not a truth value; test one of its elements, as in "
-              "'m[0][0]'")
-            << Operand->getSourceRange();
   if (!isMatrix(&Op) || Op.isCommaOp())
     return;
   for (const Expr *Operand : {Op.getLHS(), Op.getRHS()})
@@ -62,10 +68,28 @@ void checkBinary(ASTContext &Context, const BinaryOperator &Op) {
           << Operand->getSourceRange();
 }
 
+/// Clang reads `m[i][j][k]` as `m[i][k]`; only the source still has the j.
 void checkSubscript(ASTContext &Context, const MatrixSubscriptExpr &E) {
-  if (!isMatrix(E.getBase()))
-    error(Context, E.getExprLoc(), "a matrix takes two subscripts")
-        << E.getSourceRange();
+  if (E.isIncomplete() || E.getRBracketLoc().isMacroID())
+    return;
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation At =
+      Sources.getExpansionRange(E.getRowIdx()->getEndLoc()).getEnd();
+  SourceLocation Column =
+      Sources.getExpansionLoc(E.getColumnIdx()->getBeginLoc());
+  if (At.isInvalid() || Column.isInvalid() ||
+      !Sources.isWrittenInSameFile(At, Column))
+    return;
+  unsigned Opened = 0;
+  while (std::optional<Token> Next =
+             Lexer::findNextToken(At, Sources, Context.getLangOpts())) {
+    At = Next->getLocation();
+    if (!(At < Column) || Next->is(tok::hash))
+      return;
+    if (Next->is(tok::l_square) && ++Opened == 2)
+      return void(error(Context, At, "a matrix takes two subscripts")
+                  << E.getSourceRange());
+  }
 }
 
 bool isZero(const ASTContext &Context, const Expr *E) {
@@ -164,6 +188,8 @@ void checkMatrixUse(ASTContext &Context, Stmt &E) {
     checkEmptyList(Context, *List);
   else if (auto *Subscript = dyn_cast<MatrixSubscriptExpr>(&E))
     checkSubscript(Context, *Subscript);
+  else if (auto *Abandoned = dyn_cast<RecoveryExpr>(&E))
+    checkAbandoned(Context, *Abandoned);
 }
 
 } // namespace tessera

@@ -122,7 +122,8 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
 }
 
 /// At the start of the pipeline, lowers the functions with huge matrices. The
-/// others wait until inlining has shown what surrounds their products.
+/// others wait until inlining has shown what surrounds their products, except
+/// at -O0, where -fenable-matrix would run LLVM's own lowering first.
 struct LowerMatrices : PassInfoMixin<LowerMatrices> {
   bool IsStart, Optimizes;
 
@@ -136,17 +137,18 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
     forEachOperation<MultiplyAdd>(M, [](const MultiplyAdd &, Function &) {});
     if (IsStart)
       for_each(M, narrowSubscripts);
-    passInMemory(M, IsStart ? isHuge : isTooLong);
+    bool OnlyHuge = IsStart && Optimizes;
+    passInMemory(M, OnlyHuge ? isHuge : isTooLong);
     // The analyses of functions that have just been replaced must go.
     Analyses.invalidate(M, PreservedAnalyses::none());
 
     auto &PerFunction =
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     for (Function &F : M) {
-      if (IsStart ? !hasValue(F, isHuge)
-                  : !hasOperation(F) && !hasValue(F, isTooLong))
+      if (OnlyHuge ? !hasValue(F, isHuge)
+                   : !hasOperation(F) && !hasValue(F, isTooLong))
         continue;
-      if (IsStart && Optimizes)
+      if (OnlyHuge)
         promoteVariables(F, PerFunction);
       lower(F, PerFunction, Optimizes);
     }

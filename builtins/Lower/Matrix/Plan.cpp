@@ -12,13 +12,14 @@
 
 #include "Lower/Matrix/Plan.h"
 #include <cmath>
+#include <numeric>
 
 using namespace llvm;
 
 namespace tessera::matrix {
 namespace {
 
-constexpr unsigned MaxVectors = 8, MaxColumns = 24;
+constexpr unsigned MaxVectors = 8, MaxColumns = 28;
 /// Fewer steps never repay the adding up of lanes that share an element.
 constexpr unsigned MinSpreadSteps = 4;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
@@ -81,6 +82,7 @@ private:
   Work readOfA(const Panel &Band) const;
   Work finish(const Panel &Band, unsigned Columns) const;
   double tileCycles(const Panel &Band, unsigned Columns) const;
+  double missFactor(const Panel &Band) const;
   double panelCycles(const Panel &Band) const;
   bool fits(const Panel &Band) const;
   void chooseSums(Panel &Band) const;
@@ -126,7 +128,8 @@ double Planner::cycles(const Work &W, unsigned Width) const {
   double LoadsPerCycle = Unit.HasSeparateAdders ? 2 : 1.75;
   return std::max(
              {Ports, W.Loads / LoadsPerCycle, W.Stores, Instructions / 4}) +
-         0.1 * (Instructions - W.Multiplies / passes(Width));
+         (Unit.HasSeparateAdders ? 0.04 : 0.1) *
+             (Instructions - W.Multiplies / passes(Width));
 }
 
 /// The work to bring one step's vectors of A from the user's matrix.
@@ -178,23 +181,43 @@ double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
   Step.Multiplies += Passes * Columns;
   Step.Adds += Mul.needsAddition() ? Passes * Columns : 0;
   Step.Loads += Columns;
+  // The end of one tile overlaps in part with the steps of the next.
   Work All = finish(Band, Columns);
+  double InTurn =
+      steps(Band) * cycles(Step, Band.Width) + cycles(All, Band.Width) / 2;
   All.add(Step, steps(Band));
   // A chain has the same overheads. A short one overlaps with the next tile.
   constexpr double Overlap = 24;
   double Chain = 1.4 * Latency * steps(Band) / Band.Chains - Overlap;
-  return std::max(cycles(All, Band.Width), Chain) + TileOverhead +
+  return std::max({cycles(All, Band.Width), InTurn, Chain}) + TileOverhead +
          Latency * Log2_32(Band.Spread);
+}
+
+/// How much slower the tiles of a band are for not finding A in the first
+/// cache. A stride that is a multiple of a big power of two uses few of its
+/// sets.
+double Planner::missFactor(const Panel &Band) const {
+  constexpr uint64_t CachedBytes = 24 * 1024, WayBytes = 4096;
+  uint64_t Element = Mul.Operand->getScalarSizeInBits() / 8,
+           Column = Band.Rows * Element;
+  uint64_t Spacing = Band.IsPacked
+                         ? Column
+                         : std::max(Column, std::gcd(M * Element, WayBytes));
+  if (Unit.IsGPU || Spacing * K <= CachedBytes)
+    return 1;
+  // The prefetchers follow long runs.
+  return Column >= 256 || Band.IsPacked ? 1.03 : 1.1;
 }
 
 double Planner::panelCycles(const Panel &Band) const {
   double Cycles = tileCycles(Band, Band.Columns) * double(N / Band.Columns);
   if (unsigned Rest = N % Band.Columns)
     Cycles += tileCycles(Band, Rest);
+  Cycles *= missFactor(Band);
   if (Band.IsPacked) {
     Work Copy = readOfA(Band);
     Copy.Stores = passesPerColumn(Band);
-    Cycles += steps(Band) * cycles(Copy, Band.Width) + 2 * TileOverhead;
+    Cycles += 1.5 * steps(Band) * cycles(Copy, Band.Width) + 2 * TileOverhead;
   }
   return Cycles;
 }
@@ -206,8 +229,14 @@ bool Planner::fits(const Panel &Band) const {
     return Band.vectors() * Band.Columns <= (Mul.isEmulated() ? 1U : 4U);
   unsigned Operands =
       (Band.Columns > 1 ? Vectors : 1) + 1 + Mul.needsAddition();
-  // The register allocator spills if it is left no room at all.
-  return Sums <= Unit.Registers * 3 / 4 && Sums + Operands <= Unit.Registers;
+  // The register allocator spills if it is left no room. It needs the least
+  // where broadcasts are part of the multiplications, and the most where each
+  // goes through a register for one use.
+  unsigned Eighths = 6;
+  if (Vectors == 1 && Unit.HasMasks && Mul.IsFused)
+    Eighths = Band.Spread == 1 ? 7 : 4;
+  return Sums <= Unit.Registers * Eighths / 8 &&
+         Sums + Operands <= Unit.Registers;
 }
 
 void Planner::chooseSums(Panel &Band) const {
@@ -241,14 +270,14 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
     if (Band.vectors() > MaxVectors ||
         (Band.Spread > 1 && steps(Band) < MinSpreadSteps))
       break;
-    bool IsReadCheap = !Around.IsAComputed && Band.Spread * Mul.depth() == 1;
+
     for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
       chooseSums(Band);
       if (!fits(Band))
         continue;
       for (bool IsPacked : {false, true}) {
         Band.IsPacked = IsPacked;
-        if (!IsPacked || (MayPack && !IsReadCheap && Band.Columns < N))
+        if (!IsPacked || (MayPack && Band.Columns < N))
           Best.consider(Band, panelCycles(Band));
       }
     }
@@ -284,6 +313,7 @@ void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
 void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   unsigned Vectors = divideCeil(M * N, Width);
   if (IsCompact || Mul.Dot || M >= Width || N == 1 ||
+      (Around.KeepsSums && !sharesVectors(P.extent(), Width)) ||
       Vectors + 4 > Unit.Registers || 3 * Vectors * K > MaxStraight)
     return;
   double Passes = Vectors * passes(Width);
@@ -304,8 +334,7 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
 
   Panel Tile{0, M, 1, N, Width};
   Tile.StartsFromC = P.C && K == 1 && Mul.Sum == P.resultType();
-  bool IsAsKept =
-      Around.KeepsSums && sharesVectors(P.extent(), Width) && K <= 4;
+  bool IsAsKept = Around.KeepsSums && K <= 4;
   Best.consider({{Tile}, /*IsDense=*/true},
                 IsAsKept ? 0
                          : cycles(W, Width) + TileOverhead +

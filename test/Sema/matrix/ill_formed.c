@@ -3,6 +3,10 @@
 #define MATRIX(R, C) __attribute__((matrix_type(R, C)))
 typedef float m MATRIX(2, 2);
 
+int truth(m *a) {
+  return *a && 1; // expected-error {{a matrix is not a truth value}}
+}
+
 // expected-error@+1 {{'long double', which has padding on this target}}
 typedef long double padded MATRIX(2, 2);
 // expected-error@+1 {{'__fp16', which only stores; use '_Float16'}}
@@ -10,10 +14,6 @@ typedef __fp16 storage MATRIX(2, 2);
 typedef float largest MATRIX(1024, 1024);
 // expected-error@+1 {{a 1024x1025 matrix has more than 1048576 elements}}
 typedef float too_large MATRIX(1024, 1025);
-
-int truth(m *a) {
-  return *a && 1; // expected-error {{a matrix is not a truth value}}
-}
 
 void complex_scale(m *a, _Complex float z) {
   *a = *a * z; // expected-error {{a matrix has no imaginary part}}
@@ -28,3 +28,5 @@ void lists(m *a) {
 float subscripts(m *a) {
   return (*a)[0][0][0]; // expected-error {{a matrix takes two subscripts}}
 }
+
+float nested_subscripts(m *a, int i[2][2]) { return (*a)[i[0][1]][i[1][0]]; }
