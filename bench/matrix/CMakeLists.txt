@@ -36,7 +36,13 @@ add_custom_command(OUTPUT sgemm
   COMMAND ${TESSERA_CLANG} -O2 -march=native ${plugin} -I ${examples} ${examples}/sgemm.c
           ${here}/sgemm_main.c -lopenblas -o sgemm
   DEPENDS tessera sgemm_main.c ${examples}/sgemm.c ${examples}/sgemm.h)
-add_custom_target(bench-sgemm COMMAND ./sgemm DEPENDS sgemm USES_TERMINAL)
+# OpenBLAS falls back to AVX2 on processors that are newer than it is.
+file(STRINGS /proc/cpuinfo avx512 REGEX avx512bw LIMIT_COUNT 1)
+if(avx512)
+  set(kernels OPENBLAS_CORETYPE=SkylakeX)
+endif()
+add_custom_target(bench-sgemm COMMAND ${CMAKE_COMMAND} -E env ${kernels} ./sgemm
+  DEPENDS sgemm USES_TERMINAL)
 
 add_custom_target(bench-matrix-compile
   COMMAND ${here}/compile_cost.py ${TESSERA_CLANG} ${plugin} DEPENDS tessera USES_TERMINAL)

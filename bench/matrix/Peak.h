@@ -16,20 +16,21 @@
 
 #ifdef __AVX512F__
 #define VECTOR "%%zmm"
-constexpr int VectorBytes = 64;
+#define SUMS "0,1,2,3,4,5,6,7,8,9,10,11,16,17,18,19,20,21,22,23"
+constexpr int VectorBytes = 64, Sums = 20;
 #else
 #define VECTOR "%%ymm"
-constexpr int VectorBytes = 32;
+#define SUMS "0,1,2,3,4,5,6,7,8,9,10,11"
+constexpr int VectorBytes = 32, Sums = 12;
 #endif
 
-constexpr int PeakInstructions = 12 * 16 * 32;
+constexpr int PeakInstructions = Sums * 16 * 32;
 
-/// Twelve independent sums hide the latency of two pipelines.
+/// The independent sums hide the latency of two pipelines.
 #define PEAK_LOOP(STEP)                                                        \
   [](const void *, const void *, void *) {                                     \
     asm volatile("vzeroall\n mov $32, %%eax\n 1: .rept 16\n"                   \
-                 ".irp sum,0,1,2,3,4,5,6,7,8,9,10,11\n" STEP                   \
-                 "\n.endr\n.endr\n"                                            \
+                 ".irp sum," SUMS "\n" STEP "\n.endr\n.endr\n"                 \
                  "dec %%eax\n jnz 1b\n vzeroupper" ::                          \
                      : "eax", "cc");                                           \
   }

@@ -56,7 +56,39 @@ void checkAbandoned(ASTContext &Context, RecoveryExpr &E) {
         << (*Matrix)->getSourceRange();
 }
 
-void checkBinary(ASTContext &Context, const BinaryOperator &Op) {
+/// \p Vector, which has as many elements as the type \p Matrix, as a matrix.
+Expr *asMatrix(ASTContext &Context, Expr *Vector, QualType Matrix) {
+  return ImplicitCastExpr::Create(Context, Matrix, CK_BitCast, Vector, nullptr,
+                                  VK_PRValue, FPOptionsOverride());
+}
+
+QualType flatType(ASTContext &Context, QualType Matrix) {
+  const auto *T = Matrix->castAs<ConstantMatrixType>();
+  return Context.getVectorType(
+      T->getElementType(), T->getNumElementsFlattened(), VectorKind::Generic);
+}
+
+/// Clang contracts `m * 2 + 1` and `m + x * y` before it spreads the scalar
+/// over a matrix, which makes ill-typed IR.
+void mendScalarAddend(ASTContext &Context, BinaryOperator &Op) {
+  if (!Op.isAdditiveOp() && Op.getOpcode() != BO_AddAssign &&
+      Op.getOpcode() != BO_SubAssign)
+    return;
+  QualType Matrix = Op.getType().getUnqualifiedType();
+  QualType Element = Matrix->castAs<MatrixType>()->getElementType();
+  for (Stmt *&Child : Op.children()) {
+    auto *Scalar = cast<Expr>(Child);
+    if (Element->isRealFloatingType() &&
+        Context.hasSameUnqualifiedType(Scalar->getType(), Element))
+      Child = asMatrix(Context,
+                       ImplicitCastExpr::Create(
+                           Context, flatType(Context, Matrix), CK_VectorSplat,
+                           Scalar, nullptr, VK_PRValue, FPOptionsOverride()),
+                       Matrix);
+  }
+}
+
+void checkBinary(ASTContext &Context, BinaryOperator &Op) {
   if (!isMatrix(&Op) || Op.isCommaOp())
     return;
   for (const Expr *Operand : {Op.getLHS(), Op.getRHS()})
@@ -66,6 +98,7 @@ void checkBinary(ASTContext &Context, const BinaryOperator &Op) {
             "'__real__'")
           << Operand->IgnoreParenImpCasts()->getType()
           << Operand->getSourceRange();
+  mendScalarAddend(Context, Op);
 }
 
 /// Clang reads `m[i][j][k]` as `m[i][k]`; only the source still has the j.
@@ -125,11 +158,10 @@ Expr *zeroMatrix(ASTContext &Context, const Expr &Like) {
     List->setType(Like.getType());
     return List;
   }
-  QualType Vector = Context.getVectorType(
-      T->getElementType(), T->getNumElementsFlattened(), VectorKind::Generic);
-  return ImplicitCastExpr::Create(Context, Like.getType(), CK_BitCast,
-                                  new (Context) ImplicitValueInitExpr(Vector),
-                                  nullptr, VK_PRValue, FPOptionsOverride());
+  return asMatrix(Context,
+                  new (Context)
+                      ImplicitValueInitExpr(flatType(Context, Like.getType())),
+                  Like.getType());
 }
 
 void mendZeros(ASTContext &Context, Stmt &Parent) {

@@ -42,6 +42,11 @@ int main() {
   y = __builtin_matrix_multiply_add(x, identity, matrix()) + matrix{};
   assert(isNumbered(y, 1));
 
+  // Scalars are added to every element, also where that is contracted.
+  y = x * 2.f + 1.f;
+  y -= y[0][0] * float(three);
+  assert(isNumbered(float(three) * 2.f + y - 4.f, 2));
+
   // Each phi reads the other.
   matrix a = x, b = x;
   for (int i = 0; i < three; ++i) {

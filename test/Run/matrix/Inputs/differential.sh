@@ -11,7 +11,7 @@ while [[ $1 != -- ]]; do
 done
 shift
 
-read -ra clang <<<"$CLANG"
+read -ra clang <<<"${CLANG:?}"
 target=() runner=()
 if [[ $* == *aarch64* ]]; then
   target=(--target=aarch64-linux-gnu)

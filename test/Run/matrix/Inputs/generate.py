@@ -110,13 +110,15 @@ def kernel(rng, number, options):
                   f"{{ return {product('x', 'y', 'z')}; }}\n")
         result = f"helper{number}({x}, {y}, {z})"
     elif form == "loop":
-        body = f"{sum_type} sum = {z}; for (int i = 0; i < repeats; ++i) sum = {product(x, y, 'sum')};"
+        body = (f"{sum_type} sum = {z}; "
+                f"for (int i = 0; i < repeats; ++i) sum = {product(x, y, 'sum')};")
     elif form == "branch":
         body = (f"{sum_type} sum = {z}, old = sum; for (int i = 0; i < 2 * repeats; ++i) "
                 f"{{ if (i % 2) sum = {product(x, y, 'old')}; else old = sum; }}")
     else:
         body = (f"{sum_type} sum = {product(x, y, z)}; {C_TYPES[tc]} first = sum[0][0]; "
-                f"sum[repeats - 1][0] = sum[{m - 1}][{n - 1}]; {C_TYPES[tc]} last = sum[0][repeats - 1]; "
+                f"sum[repeats - 1][0] = sum[{m - 1}][{n - 1}]; "
+                f"{C_TYPES[tc]} last = sum[0][repeats - 1]; "
                 f"sum[{m - 1}][{n - 1}] = last; sum[0][0] = first;")
     result = scaled(gamma, tc, result)
     if subtracts:
