@@ -173,6 +173,7 @@ VectorUnit VectorUnit::of(const Function &F) {
   Unit.Registers = T.getArch() == Triple::x86 ? 8 : Row->Registers;
   Unit.HasFMA = Row->HasFMA;
   Unit.HasMasks = Row->HasMasks;
+  Unit.ConvertsHalves = !T.isX86() || Subtarget->checkFeatures("+f16c");
   for (const Dot &Instruction : Tables.Dots)
     if (IsPresent(Instruction))
       Unit.Dots.push_back(&Instruction);

@@ -50,6 +50,8 @@ struct VectorUnit {
   bool HasFMA = false;
   /// Whether loads and stores can leave out lanes at little cost.
   bool HasMasks = false;
+  /// Whether converting _Float16 takes an instruction, as opposed to a call.
+  bool ConvertsHalves = true;
   /// Whether threads are GPU lanes, whose own memory is slow and has no heap.
   bool IsGPU = false;
 

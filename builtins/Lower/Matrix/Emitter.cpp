@@ -106,12 +106,12 @@ void Emitter::emitStore(Reader &Tree, const Statement &S) {
     return;
 
   if (const std::optional<Product> &P = S.Multiplication) {
-    Kernel Code(Tree, *P, P->C && Shared.InRegisters.contains(*P->C));
+    Kernel Code(Tree, *P, V, P->C && Shared.InRegisters.contains(*P->C));
     report(*P, Code);
     if (Code.plan().hasOneTile(P->Size))
-      return Code.emit(V, To);
+      return Code.emit(To);
     return writeWithoutOverlap(Tree, S, To,
-                               [&](const View &Into) { Code.emit(V, Into); });
+                               [&](const View &Into) { Code.emit(Into); });
   }
 
   std::optional<View> From = matchLoad(V);
@@ -154,9 +154,9 @@ void Emitter::define(Builder &B, Instruction &I, Pieces Held) {
 void Emitter::emitDefinition(Reader &Tree, const Statement &S) {
   Builder &B = Tree.builder();
   if (const std::optional<Product> &P = S.Multiplication) {
-    Kernel Code(Tree, *P, /*KeepsSums=*/true);
+    Kernel Code(Tree, *P, S.Root, /*KeepsSums=*/true);
     report(*P, Code);
-    return define(B, *S.Root, Code.emit(S.Root));
+    return define(B, *S.Root, Code.emit());
   }
   Extent Size = Matrices.extentOf(S.Root);
   Layout L = Matrices.layoutOf(Size, S.Root->getType()->getScalarType());

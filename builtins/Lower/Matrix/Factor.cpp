@@ -15,6 +15,26 @@ using namespace llvm;
 
 namespace tessera::matrix {
 
+/// Converts _Float16 to float in integer arithmetic.
+static Value *widenHalves(Builder &B, Value *Halves) {
+  Type *T = Halves->getType(), *Words = T->getWithNewType(B.getInt32Ty()),
+       *Floats = T->getWithNewType(B.getFloatTy());
+  auto Word = [&](unsigned Bits) { return ConstantInt::get(Words, Bits); };
+  Value *Bits = B.CreateZExt(
+      B.CreateBitCast(Halves, T->getWithNewType(B.getInt16Ty())), Words);
+  Value *Magnitude = B.CreateAnd(Bits, 0x7fff);
+  // The exponent's bias grows by 112; infinity and NaN keep the top exponent.
+  Value *Rebias = B.CreateSelect(B.CreateICmpSLT(Magnitude, Word(0x7c00)),
+                                 Word(112 << 23), Word(224 << 23));
+  Value *Normal = B.CreateAdd(B.CreateShl(Magnitude, 13), Rebias);
+  Value *Subnormal = B.CreateFMul(B.CreateSIToFP(Magnitude, Floats),
+                                  ConstantFP::get(Floats, 0x1p-24));
+  Value *Result = B.CreateSelect(B.CreateICmpSLT(Magnitude, Word(0x400)),
+                                 B.CreateBitCast(Subnormal, Words), Normal);
+  return B.CreateBitCast(
+      B.CreateOr(Result, B.CreateShl(B.CreateAnd(Bits, 0x8000), 16)), Floats);
+}
+
 Factor::Factor(Reader &Tree, const Product &P, const Multiplier &Mul,
                Side Which)
     : Tree(Tree), Mul(Mul), Which(Which), Matrix(Which == Left ? *P.A : *P.B),
@@ -43,6 +63,9 @@ bool Factor::isStrided() const {
 
 Value *Factor::fit(Value *Vector) {
   Builder &B = Tree.builder();
+  if (Vector->getType()->getScalarType()->isHalfTy() &&
+      Mul.Operand->isFloatTy() && !Tree.shared().Target.Unit.ConvertsHalves)
+    return widenHalves(B, Vector);
   Vector = convert(B, Vector, Mul.Operand, IsSigned);
   return IsBiased ? B.CreateXor(Vector, Mul.bias(widthOf(Vector))) : Vector;
 }

@@ -25,6 +25,7 @@ public:
 
   /// Whether reading takes more than loads and shuffles.
   bool isComputed() const;
+  unsigned length() const { return Tree.lengthOf(Matrix); }
   bool isTransposed() const;
   /// Whether its stride is known only at run time.
   bool isStrided() const;

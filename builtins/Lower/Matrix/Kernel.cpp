@@ -34,14 +34,29 @@ Lanes packedCells(unsigned Vector, unsigned Slot, unsigned Count,
   return columnLayout({Vector * Slot, Step}, {Count, 1}, Count).front();
 }
 
+/// The cells of A that one step multiplies into \p Sums. A step covers \p Terms
+/// columns, \p Depth of them in each lane.
+Lanes termsOf(const Lanes &Sums, unsigned Depth, unsigned Terms,
+              unsigned Step) {
+  Lanes Cells;
+  for (Cell Sum : Sums)
+    for (unsigned I = 0; I < Depth; ++I)
+      Cells.push_back(
+          Sum.isHole()
+              ? Cell()
+              : Cell{Sum.Row, Step * Terms + unsigned(Cells.size() % Terms)});
+  return Cells;
+}
+
 Value *low(Builder &B, Value *V, unsigned Width) {
   return slice(B, V, 0, Width, Width);
 }
 
 } // namespace
 
-Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
-    : Tree(Tree), B(Tree.builder()), P(P),
+Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
+               bool KeepsSums)
+    : Tree(Tree), B(Tree.builder()), P(P), Expression(Expression),
       Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
       Left(Tree, P, Mul, Factor::Left), Right(Tree, P, Mul, Factor::Right),
       KeepsSums(KeepsSums) {
@@ -51,7 +66,9 @@ Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
   auto MayPrepare = [&](Extent Size) {
     return !Target.Unit.IsGPU && Size.size() > 16;
   };
-  PreparesLeft = MayPrepare(P.extentOfA()) && Left.isTransposed();
+  constexpr unsigned LongExpression = 8;
+  PreparesLeft = MayPrepare(P.extentOfA()) &&
+                 (Left.isTransposed() || Left.length() > LongExpression);
   PreparesRight = MayPrepare(P.extentOfB()) &&
                   (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
   Surroundings Around;
@@ -60,19 +77,19 @@ Kernel::Kernel(Reader &Tree, const Product &P, bool KeepsSums)
   Around.IsBStrided =
       !PreparesRight && !Around.IsBTransposed && Right.isStrided();
   Around.KeepsSums = KeepsSums;
+  Around.LengthOfA = PreparesLeft ? 1 : std::max(Left.length(), 1U);
+  Around.LengthOfResult = Tree.lengthOf(Expression);
   Chosen = planProduct(P, Mul, Target, Around);
   if (Chosen.IsBrief)
     Tree.memory().avoidMasks();
 }
 
-void Kernel::emit(Value *Result, const View &To) {
-  Expression = Result;
+void Kernel::emit(const View &To) {
   InMemory = &To;
   emitPanels();
 }
 
-Pieces Kernel::emit(Value *Result) {
-  Expression = Result;
+Pieces Kernel::emit() {
   InRegisters = Pieces(P.extent().size());
   emitPanels();
   return std::move(InRegisters);
@@ -109,13 +126,17 @@ void Kernel::emitPanel(const Panel &Form) {
               Chosen.IsDense ? denseLayout(P.extent(), Form.Width)
                              : rowsOf(Form, Form.First + Rows.First,
                                       KeepsSums ? Mul.MinWidth : Form.Width),
-              std::nullopt};
-    if (Packed)
-      pack(Here, *Packed);
-    Here.Packed = Packed;
+              Packed, /*IsPacking=*/Form.IsPacked};
     Vectors Initial = initialSums(Here);
-    forEachSpan(B, P.Size.N, Form.Columns, Unroll, [&](Span Columns) {
-      emitTile(Here, Columns.From, Columns.First, Columns.Count, Initial);
+    // Summing a bias of B has read all of A already.
+    Here.IsPacking &= !Mul.IsBBiased;
+    unsigned Done = Here.IsPacking ? Form.narrowestTile(P.Size.N) : 0;
+    if (Done)
+      emitTile(Here, {}, 0, Done, Initial);
+    Here.IsPacking = false;
+    forEachSpan(B, P.Size.N - Done, Form.Columns, Unroll, [&](Span Columns) {
+      emitTile(Here, Columns.From, Done + Columns.First, Columns.Count,
+               Initial);
     });
   });
   if (Packed)
@@ -154,43 +175,21 @@ Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
   unsigned Depth = Mul.depth(), Terms = Form.Spread * Depth;
   Vectors Result;
   for (auto [Index, Sums] : enumerate(Rows.Rows)) {
-    if (Rows.Packed) {
-      // The next band overwrites the copy, so its loads must not be remembered.
-      Result.push_back(Memory(B, Tree.shared().Target.Unit)
-                           .load(*Rows.Packed, {{}, Step},
-                                 packedCells(Index, Form.Width * Depth,
-                                             Sums.size() * Depth, Offset),
-                                 Reach::Exact));
+    Lanes Copy =
+        packedCells(Index, Form.Width * Depth, Sums.size() * Depth, Offset);
+    if (Rows.Packed && !Rows.IsPacking) {
+      Result.push_back(
+          Tree.memory().load(*Rows.Packed, {{}, Step}, Copy, Reach::Exact));
       continue;
     }
-    if (Terms == 4 && Depth == 4 && Sums.size() >= 8) {
-      Result.push_back(Left.readBytes({Rows.From, scaled(Step, Form)}, Sums,
-                                      Offset * Terms));
-      continue;
-    }
-    Lanes Cells;
-    for (Cell Sum : Sums)
-      for (unsigned I = 0; I < Depth; ++I)
-        Cells.push_back(
-            Sum.isHole() ? Cell()
-                         : Cell{Sum.Row, Offset * Terms +
-                                             unsigned(Cells.size() % Terms)});
-    Result.push_back(Left.read({Rows.From, scaled(Step, Form)}, Cells));
+    Origin At{Rows.From, scaled(Step, Form)};
+    Result.push_back(Terms == 4 && Depth == 4 && Sums.size() >= 8
+                         ? Left.readBytes(At, Sums, Offset * Terms)
+                         : Left.read(At, termsOf(Sums, Depth, Terms, Offset)));
+    if (Rows.IsPacking)
+      Tree.memory().store(*Rows.Packed, {{}, Step}, Copy, Result.back());
   }
   return Result;
-}
-
-void Kernel::pack(const Band &Rows, const View &To) {
-  unsigned Unroll = Chosen.IsStraight      ? Rows.Form.Unroll
-                    : Rows.Rows.size() > 1 ? 1
-                                           : 2;
-  forEachStep(Rows.Form, Unroll, {}, [&](Counter Step, unsigned Offset) {
-    for (auto [Index, Vector] : enumerate(readA(Rows, Step, Offset)))
-      Tree.memory().store(To, {{}, Step},
-                          packedCells(Index, Rows.Form.Width * Mul.depth(),
-                                      widthOf(Vector), Offset),
-                          Vector);
-  });
 }
 
 /// Adds all of k to \p Sums, which are whole columns of the band. If A is
@@ -201,7 +200,10 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
   for (unsigned I : seq(Count * (Form.Chains - 1)))
     Sums.push_back(Mul.zero(widthOf(Sums[I])));
 
-  forEachStep(Form, Form.Unroll, Sums, [&](Counter Step, unsigned Offset) {
+  // Steps that pack are long, and only one tile takes them.
+  unsigned Unroll =
+      Rows.IsPacking && !Chosen.IsStraight ? Form.Chains : Form.Unroll;
+  forEachStep(Form, Unroll, Sums, [&](Counter Step, unsigned Offset) {
     Vectors A = readA(Rows, Step, Offset);
     if (Mul.IsABiased)
       A.push_back(Mul.bias(widthOf(A.front())));
@@ -268,6 +270,13 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
         return Right.read({scaled(Step, Form), From}, Cells);
       });
 
+  // The back end would narrow a half-empty vector and compute it after the
+  // others, spilling the broadcasts that they share.
+  if (!Chosen.IsDense && Rows.Rows.size() > 1 && Mul.Sum->isFloatingPointTy())
+    for (auto [Cells, Sum] : zip(L, Sums))
+      if (Cells[Cells.size() / 2].isHole())
+        Sum = B.CreateArithmeticFence(Sum, Sum->getType());
+
   if (Mul.IsABiased) {
     Vectors Unbiased;
     for (ArrayRef<Value *> Rest = Sums; !Rest.empty();
@@ -280,6 +289,7 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
   for (unsigned Spread = Form.Spread; Spread > 1; Spread /= 2)
     addUpLanes(L, Sums);
   finish(At, L, Sums, P.C && !Form.StartsFromC);
+  Tree.memory().forget();
 }
 
 /// Adds each even lane to the odd one beside it, making one vector of two.

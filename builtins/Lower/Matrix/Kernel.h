@@ -18,21 +18,22 @@
 namespace tessera::matrix {
 
 /// For each band of rows:
-///  1. Copy its part of A, if the plan says so, in the order it will be read.
-///  2. For each tile, step along k: load the band's vectors of A, and multiply
-///     each by a broadcast of each column's elements of B.
-///  3. Add up the lanes and chains that share an element, and add C.
-///  4. Evaluate the rest of the expression on those sums, and write it.
+///  1. For each tile, step along k: load the band's vectors of A, and multiply
+///     each by a broadcast of each column's elements of B. If the plan packs A,
+///     the first tile also stores those vectors, and the others load its copy.
+///  2. Add up the lanes and chains that share an element, and add C.
+///  3. Evaluate the rest of the expression on those sums, and write it.
 class Kernel {
 public:
-  Kernel(Reader &Tree, const Product &P, bool KeepsSums);
+  /// \p Expression is what to compute: a lanewise function of the product.
+  Kernel(Reader &Tree, const Product &P, llvm::Value *Expression,
+         bool KeepsSums);
 
   const Plan &plan() const { return Chosen; }
   const Multiplier &multiplier() const { return Mul; }
 
-  /// Computes \p Expression, a lanewise function of the product.
-  void emit(llvm::Value *Expression, const View &To);
-  Pieces emit(llvm::Value *Expression);
+  void emit(const View &To);
+  Pieces emit();
 
 private:
   /// The band of rows that is being computed.
@@ -42,6 +43,8 @@ private:
     /// The row of each lane of each vector in a column of sums.
     Layout Rows;
     std::optional<View> Packed;
+    /// Whether Packed is yet to be written.
+    bool IsPacking;
   };
   using ColumnReader = llvm::function_ref<llvm::Value *(
       Counter Step, unsigned Offset, unsigned Sum)>;
@@ -53,7 +56,7 @@ private:
   void forEachStep(const Panel &Form, unsigned Unroll,
                    llvm::MutableArrayRef<llvm::Value *> Carried,
                    llvm::function_ref<void(Counter, unsigned)> Body);
-  void pack(const Band &Rows, const View &To);
+
   Vectors readA(const Band &Rows, Counter Step, unsigned Offset);
   Vectors accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB);
   Vectors initialSums(const Band &Rows);
@@ -64,6 +67,7 @@ private:
   Reader &Tree;
   Builder &B;
   const Product &P;
+  llvm::Value *Expression;
   Multiplier Mul;
   Factor Left, Right;
   bool KeepsSums;
@@ -72,7 +76,6 @@ private:
   /// The counter of k for each counter of steps.
   llvm::DenseMap<llvm::Value *, llvm::Value *> Scaled;
 
-  llvm::Value *Expression = nullptr;
   /// Where the result goes: to memory, or else to registers.
   const View *InMemory = nullptr;
   Pieces InRegisters;

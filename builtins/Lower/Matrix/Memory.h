@@ -52,6 +52,9 @@ public:
   llvm::Value *load(const View &From, Origin At, const Lanes &L, Reach How);
   void store(const View &To, Origin At, const Lanes &L, llvm::Value *Vector);
 
+  /// Later loads read memory again, which is cheaper than a spill.
+  void forget() { Known.clear(); }
+
   /// Makes exact accesses from plain ones, however many that takes.
   void avoidMasks() { AvoidsMasks = true; }
 

@@ -25,10 +25,25 @@ constexpr unsigned MinSpreadSteps = 4;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
-/// Broadcasts of B that take less time than a load from a masked store.
+/// The instructions that finish one tile.
+constexpr unsigned MaxFinish = 200;
+/// Broadcasts of B, or plain stores, that take less time than a load from a
+/// masked store.
 constexpr unsigned MaxBriefSteps = 32;
-/// In cycles: a multiply-add, and the start and end of a tile.
-constexpr double Latency = 4, TileOverhead = 4;
+/// The cycles of a multiply-add.
+constexpr double Latency = 4;
+
+/// What a kind of core loses beyond the time of its busiest port. The figures
+/// are fitted to timings of many plans for many shapes.
+struct Losses {
+  /// In cycles: the start and end of a tile; each sum beyond the 16 whose end
+  /// the next tile can hide; each shuffle; each column whose cache lines two
+  /// bands share; and each store to the copy of a band.
+  double Tile, LargeTile, Shuffle, SharedLine, Copy;
+  /// How many loads one across two cache lines is worth.
+  double Straddle;
+};
+constexpr Losses OnSkylake{4, 0, 0, 0, 1, 1.5}, OnZen{2, 3, 0.2, 2, 0.6, 2.75};
 
 /// Instructions, counted once for each pass through the datapath.
 struct Work {
@@ -43,6 +58,13 @@ struct Work {
     Stores += Times * W.Stores;
   }
 };
+
+/// The time of \p Steps that wait for each other. A short chain overlaps with
+/// the next tile.
+double chainCycles(double Steps) {
+  constexpr double Slack = 1.7, Overlap = 24;
+  return Slack * Latency * Steps - Overlap;
+}
 
 template <class T> struct Timed {
   T Choice;
@@ -59,8 +81,8 @@ public:
   Planner(const Product &P, const Multiplier &Mul, const Machine &Target,
           Surroundings Around)
       : P(P), M(P.Size.M), N(P.Size.N), K(P.Size.K), Mul(Mul),
-        Unit(Target.Unit), Around(Around),
-        IsCompact(Target.IsCompact || Mul.isEmulated()) {}
+        Unit(Target.Unit), Loss(Unit.HasSeparateAdders ? OnZen : OnSkylake),
+        Around(Around), IsCompact(Target.IsCompact || Mul.isEmulated()) {}
 
   Plan run() const;
 
@@ -96,6 +118,7 @@ private:
   unsigned M, N, K;
   const Multiplier &Mul;
   const VectorUnit &Unit;
+  const Losses &Loss;
   Surroundings Around;
   bool IsCompact;
 };
@@ -108,7 +131,9 @@ unsigned Planner::instructionsPerStep(const Panel &Band,
                                       unsigned Columns) const {
   unsigned Vectors = Band.vectors() + Mul.IsABiased;
   unsigned Reads =
-      Band.IsPacked ? 1 : Band.Spread * Mul.depth() + Around.IsAComputed;
+      Band.IsPacked ? 1
+                    : Band.Spread * Mul.depth() *
+                          (Around.LengthOfA + (Mul.Dot || Around.IsAComputed));
   return Vectors * (Columns * (1 + Mul.needsAddition()) + Reads) +
          (Vectors > 1 || !Unit.HasMasks ? Columns : 0);
 }
@@ -128,8 +153,8 @@ double Planner::cycles(const Work &W, unsigned Width) const {
   double LoadsPerCycle = Unit.HasSeparateAdders ? 2 : 1.75;
   return std::max(
              {Ports, W.Loads / LoadsPerCycle, W.Stores, Instructions / 4}) +
-         (Unit.HasSeparateAdders ? 0.04 : 0.1) *
-             (Instructions - W.Multiplies / passes(Width));
+         0.1 * (Instructions - W.Multiplies / passes(Width)) +
+         Loss.Shuffle * W.Shuffles;
 }
 
 /// The work to bring one step's vectors of A from the user's matrix.
@@ -139,7 +164,7 @@ Work Planner::readOfA(const Panel &Band) const {
   bool IsOneRun = Band.Rows == M && Band.vectors() == 1;
   bool Straddles = bits(Band.Width) >= 256 && M % Band.Width != 0;
   Work W;
-  W.Loads = Passes * (IsOneRun ? 1 : Terms) * (Straddles ? 1.5 : 1);
+  W.Loads = Passes * (IsOneRun ? 1 : Terms) * (Straddles ? Loss.Straddle : 1);
   if (Terms > 1 && M > 1)
     W.Shuffles = Passes * (IsOneRun ? 1 : Terms - 1) * (Unit.HasMasks ? 1 : 2);
   W.Multiplies = Around.IsAComputed ? Passes : 0;
@@ -186,11 +211,12 @@ double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
   double InTurn =
       steps(Band) * cycles(Step, Band.Width) + cycles(All, Band.Width) / 2;
   All.add(Step, steps(Band));
-  // A chain has the same overheads. A short one overlaps with the next tile.
-  constexpr double Overlap = 24;
-  double Chain = 1.4 * Latency * steps(Band) / Band.Chains - Overlap;
-  return std::max({cycles(All, Band.Width), InTurn, Chain}) + TileOverhead +
-         Latency * Log2_32(Band.Spread);
+  double Chain = chainCycles(double(steps(Band)) / Band.Chains);
+  // Steps on one vector wait for their loads, which leaves time to finish.
+  unsigned Exposed =
+      Band.vectors() > 1 ? std::max(Band.vectors() * Columns, 16U) - 16 : 0;
+  return std::max({cycles(All, Band.Width), InTurn, Chain}) + Loss.Tile +
+         Loss.LargeTile * Exposed + Latency * Log2_32(Band.Spread);
 }
 
 /// How much slower the tiles of a band are for not finding A in the first
@@ -206,27 +232,32 @@ double Planner::missFactor(const Panel &Band) const {
   if (Unit.IsGPU || Spacing * K <= CachedBytes)
     return 1;
   // The prefetchers follow long runs.
-  return Column >= 256 || Band.IsPacked ? 1.03 : 1.1;
+  return Spacing == Column && (Column >= 256 || Band.IsPacked) ? 1.03 : 1.1;
 }
 
 double Planner::panelCycles(const Panel &Band) const {
-  double Cycles = tileCycles(Band, Band.Columns) * double(N / Band.Columns);
-  if (unsigned Rest = N % Band.Columns)
-    Cycles += tileCycles(Band, Rest);
-  Cycles *= missFactor(Band);
-  if (Band.IsPacked) {
-    Work Copy = readOfA(Band);
-    Copy.Stores = passesPerColumn(Band);
-    Cycles += 1.5 * steps(Band) * cycles(Copy, Band.Width) + 2 * TileOverhead;
-  }
+  Panel First = Band;
+  First.IsPacked = false;
+  unsigned Narrow = Band.narrowestTile(N), Others = (N - Narrow) / Band.Columns;
+  double Cycles = tileCycles(First, Narrow) * missFactor(First) +
+                  tileCycles(Band, Band.Columns) * missFactor(Band) * Others;
+  if (Band.IsPacked)
+    Cycles += Loss.Copy * steps(Band) * passesPerColumn(Band) + Latency;
   return Cycles;
 }
 
 bool Planner::fits(const Panel &Band) const {
   unsigned Vectors = Band.vectors() + Mul.IsABiased;
   unsigned Sums = Vectors * Band.Columns * Band.Chains;
+  // A long expression on many sums is too much code.
+  unsigned Results = Band.vectors() * Band.Columns;
+  if (Band.Columns > 1 && Results * Around.LengthOfResult > MaxFinish)
+    return false;
+  if (Band.vectors() > 1 &&
+      Band.vectors() * Around.LengthOfResult > MaxFinish / 2)
+    return false;
   if (IsCompact)
-    return Band.vectors() * Band.Columns <= (Mul.isEmulated() ? 1U : 4U);
+    return Results <= (Mul.isEmulated() ? 1U : 4U);
   unsigned Operands =
       (Band.Columns > 1 ? Vectors : 1) + 1 + Mul.needsAddition();
   // The register allocator spills if it is left no room. It needs the least
@@ -255,7 +286,9 @@ void Planner::chooseSums(Panel &Band) const {
                   !Mul.IsABiased && !Mul.IsBBiased;
   bool IsHidden = Around.KeepsSums ? Sums >= InFlight
                                    : Sums >= 12 && !Unit.HasSeparateAdders;
-  Band.StartsFromC = CanStart && (IsHidden || Steps == 1 || Unit.IsGPU);
+  Band.StartsFromC =
+      CanStart && (IsHidden || Unit.IsGPU ||
+                   (Steps == 1 && (Around.KeepsSums || Sums >= InFlight)));
 }
 
 Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
@@ -302,7 +335,7 @@ void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
         Timed<Panel> Last = bestPanel(Rest, Width);
         Last.Choice.First = Count * Rows;
         Candidate.Panels.push_back(Last.Choice);
-        Cycles += Last.Cycles;
+        Cycles += Last.Cycles + (M % Width ? Loss.SharedLine * N : 0);
       }
       Best.consider(Candidate, Cycles);
     }
@@ -314,7 +347,9 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   unsigned Vectors = divideCeil(M * N, Width);
   if (IsCompact || Mul.Dot || M >= Width || N == 1 ||
       (Around.KeepsSums && !sharesVectors(P.extent(), Width)) ||
-      Vectors + 4 > Unit.Registers || 3 * Vectors * K > MaxStraight)
+      Vectors + 4 > Unit.Registers ||
+      Vectors * (K * (2 + Around.LengthOfA) + Around.LengthOfResult) >
+          MaxStraight)
     return;
   double Passes = Vectors * passes(Width);
   bool Repeats = isPowerOf2_32(M);
@@ -333,12 +368,13 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   W.Stores = Passes + popcount(M * N % Width) / 2.0;
 
   Panel Tile{0, M, 1, N, Width};
-  Tile.StartsFromC = P.C && K == 1 && Mul.Sum == P.resultType();
+  Tile.StartsFromC =
+      P.C && K == 1 && Around.KeepsSums && Mul.Sum == P.resultType();
   bool IsAsKept = Around.KeepsSums && K <= 4;
   Best.consider({{Tile}, /*IsDense=*/true},
                 IsAsKept ? 0
-                         : cycles(W, Width) + TileOverhead +
-                               (bits(Width) > 256 ? 4 : 0));
+                         : std::max(cycles(W, Width), chainCycles(K)) +
+                               Loss.Tile + (bits(Width) > 256 ? 4 : 0));
 }
 
 void Planner::unroll(Plan &Chosen) const {
@@ -349,13 +385,17 @@ void Planner::unroll(Plan &Chosen) const {
         N % Band.Columns ? instructionsPerStep(Band, N % Band.Columns) : 0;
     uint64_t All =
         uint64_t(Band.Count) * steps(Band) * (N / Band.Columns * Main + Rest);
+    if (N > Band.Columns || Band.Count > 1)
+      All += uint64_t(Band.Count) * Band.vectors() * N * Around.LengthOfResult;
     Straight += std::min<uint64_t>(All, UINT16_MAX);
     Bodies += Main + Rest;
   }
   // A GPU has no cheap memory to index, in a loop, what was in registers.
   unsigned Limit = IsCompact ? 8 : Unit.IsGPU ? 2 * MaxStraight : MaxStraight;
   Chosen.IsStraight = Chosen.IsDense || Straight <= Limit;
-  Chosen.IsBrief = Chosen.IsStraight && N * K <= MaxBriefSteps;
+  unsigned Stores = Chosen.IsDense ? 1 : popcount(M % Chosen.Panels[0].Width);
+  Chosen.IsBrief =
+      Chosen.IsStraight && N * std::max(K, Stores) <= MaxBriefSteps;
 
   for (Panel &Band : Chosen.Panels) {
     unsigned Steps = K / (Band.Spread * Mul.depth());

@@ -22,7 +22,7 @@ namespace tessera::matrix {
 struct Panel {
   /// There are Count bands of Rows rows, from row First on.
   unsigned First = 0, Rows = 0, Count = 1;
-  /// The columns of a tile. The last tile may have fewer.
+  /// The columns of a tile. One tile may have fewer.
   unsigned Columns = 1;
   /// The lanes of the widest vector of sums.
   unsigned Width = 1;
@@ -33,13 +33,15 @@ struct Panel {
   unsigned Chains = 1;
   /// The steps in each trip of the loop along k.
   unsigned Unroll = 1;
-  /// Whether the band of A is first copied in the form that the steps read.
+  /// Whether the narrowest tile comes first, and copies the band of A in the
+  /// form that the steps read.
   bool IsPacked = false;
   /// Whether sums start as C, as opposed to having C added at the end.
   bool StartsFromC = false;
 
   /// The vectors that hold one column of a tile.
   unsigned vectors() const { return llvm::divideCeil(Rows * Spread, Width); }
+  unsigned narrowestTile(unsigned N) const { return (N - 1) % Columns + 1; }
 };
 
 struct Plan {
@@ -60,6 +62,8 @@ struct Plan {
 struct Surroundings {
   /// Whether reading A takes more than a load.
   bool IsAComputed = false;
+  /// The instructions to read one vector of A, and to finish one of the result.
+  unsigned LengthOfA = 1, LengthOfResult = 1;
   /// Whether neighbours in a column of B are far apart.
   bool IsBTransposed = false;
   /// Whether each column of B takes a register for its address.

@@ -211,21 +211,39 @@ bool Reader::contains(Value *V,
           }));
 }
 
+unsigned Reader::lengthOf(Value *V) const {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !S.Fused.contains(I))
+    return 0;
+  if (matchLoad(I))
+    return 1;
+  // 16-bit floats are widened and rounded for each operation.
+  Type *T = I->getType()->getScalarType();
+  unsigned Length = T->isBFloatTy()                     ? 12
+                    : !T->isHalfTy()                    ? 1
+                    : Shared.Target.Unit.ConvertsHalves ? 3
+                                                        : 60;
+  if (std::optional<Product> P = Product::match(I))
+    return Length + (P->C ? lengthOf(*P->C) : 0);
+  for (Value *Operand : inputsOf(*I))
+    Length += lengthOf(Operand);
+  return Length;
+}
+
 void Reader::readAll(Value *V, Extent Size, bool IsDense, Type *Widest,
                      BlockConsumer Consume) {
   const Machine &Target = Shared.Target;
-  unsigned Width = Target.Unit.lanes(Widest), Operations = 0;
+  unsigned Width = Target.Unit.lanes(Widest);
   bool Transposes = false;
   contains(V, [&](Instruction *I) {
     std::optional<View> From = matchLoad(I);
     Width = std::min(Width, Target.Unit.lanes(I->getType()->getScalarType()));
     Transposes |= matchTranspose(I).has_value();
     IsDense &= !From || From->isDense();
-    ++Operations;
     return false;
   });
 
-  bool IsShort = Target.IsCompact || Operations > 8;
+  bool IsShort = Target.IsCompact || lengthOf(V) > 8;
   Extent Block{IsShort ? Width : 4 * Width, 1};
   if (Transposes) {
     Width = std::min(Width, IsShort ? 2U : 8U);

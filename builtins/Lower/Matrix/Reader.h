@@ -54,6 +54,10 @@ public:
   bool contains(llvm::Value *V,
                 llvm::function_ref<bool(llvm::Instruction *)> Predicate) const;
 
+  /// About how many instructions each vector of \p V takes, with a product
+  /// counted as the conversion of its sums.
+  unsigned lengthOf(llvm::Value *V) const;
+
   /// Reads all of \p V in loops, in blocks that suit it. With \p IsDense, the
   /// blocks may be those of one long column.
   using BlockConsumer =
