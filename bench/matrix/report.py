@@ -58,8 +58,8 @@ def print_summary(results: list[Result]) -> None:
 
 
 def draw(results: list[Result], path: str) -> None:
-    import matplotlib  # type: ignore
-    from matplotlib.figure import Figure  # type: ignore
+    import matplotlib
+    from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "0", "font.size": 9})
     colours = ["#0b57d0", "#e8710a", "#188038", "#bdc1c6", "#5f6368"]
