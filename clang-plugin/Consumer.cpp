@@ -30,6 +30,17 @@ using namespace clang;
 namespace tessera {
 namespace {
 
+/// The body or initialiser that \p D was instantiated from, or null.
+const Stmt *patternOf(const Decl &D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    if (const FunctionDecl *From = Function->getTemplateInstantiationPattern())
+      return From->getBody();
+  if (const auto *Variable = dyn_cast<VarDecl>(&D))
+    if (const VarDecl *From = Variable->getTemplateInstantiationPattern())
+      return From->getInit();
+  return nullptr;
+}
+
 class Walker final : public DynamicRecursiveASTVisitor {
 public:
   Walker(Sema &S, const Features &All) : S(S), All(All) {
@@ -40,8 +51,17 @@ public:
         Builtins[&S.Context.Idents.get(B.Name)] = {F.get(), &B};
   }
 
+  /// Whether to walk \p D. Reports it if it is invalid for no stated reason.
+  bool admit(const Decl &D) {
+    if (D.isInvalidDecl() && !S.getDiagnostics().hasErrorOccurred())
+      if (const Stmt *Pattern = patternOf(D))
+        for (const auto &F : All)
+          F->visitAbandoned(*Pattern);
+    return !D.isInvalidDecl() && !D.isTemplated();
+  }
+
   bool TraverseDecl(Decl *D) override {
-    if (!D || D->isInvalidDecl() || D->isTemplated())
+    if (!D || !admit(*D))
       return true;
     auto *Function = dyn_cast<FunctionDecl>(D);
     if (Function && Function->doesThisDeclarationHaveABody() &&
@@ -261,7 +281,7 @@ private:
 
   /// The visitor does not enter an implicit instantiation of a variable.
   void walkInitializer(const Decl *D, const Expr *Initializer) {
-    if (Walk && !D->isInvalidDecl() && !D->isTemplated())
+    if (Walk && Walk->admit(*D))
       Walk->TraverseStmt(const_cast<Expr *>(Initializer));
   }
 

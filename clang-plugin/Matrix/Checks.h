@@ -34,6 +34,11 @@ void checkMatrixType(clang::ASTContext &Context, clang::QualType Matrix,
 /// and mends those that it would get wrong or be slow on.
 void checkMatrixUse(clang::ASTContext &Context, clang::Stmt &E);
 
+/// Finds the `&&` or `||` on a matrix that made an instantiation of \p Pattern
+/// fail silently. \p HasMatrices says that a dependent operand may be one.
+void checkAbandonedTemplate(clang::ASTContext &Context,
+                            const clang::Stmt &Pattern, bool HasMatrices);
+
 } // namespace tessera
 
 #endif // TESSERA_PLUGIN_MATRIX_CHECKS_H

@@ -45,15 +45,44 @@ bool isPadded(const ASTContext &Context, QualType T) {
   return Bits != Context.getTypeSize(T);
 }
 
+void refuseTruthValue(ASTContext &Context, const Expr &Matrix) {
+  error(Context, Matrix.getExprLoc(),
+        "a matrix is not a truth value; test one of its elements, as in "
+        "'m[0][0]'")
+      << Matrix.getSourceRange();
+}
+
 /// Clang gives up on `m && x` without saying so.
 void checkAbandoned(ASTContext &Context, RecoveryExpr &E) {
   auto Operands = E.subExpressions();
   const auto *Matrix = llvm::find_if(Operands, isMatrix);
   if (Matrix != Operands.end() && !Context.getDiagnostics().hasErrorOccurred())
-    error(Context, (*Matrix)->getExprLoc(),
-          "a matrix is not a truth value; test one of its elements, as in "
-          "'m[0][0]'")
-        << (*Matrix)->getSourceRange();
+    refuseTruthValue(Context, **Matrix);
+}
+
+/// Collects the operands of `&&` and `||` under \p S, inner ones first.
+void findTruthValues(const Stmt &S, SmallVectorImpl<const Expr *> &Found) {
+  for (const Stmt *Child : S.children())
+    if (Child)
+      findTruthValues(*Child, Found);
+  if (const auto *Op = dyn_cast<BinaryOperator>(&S); Op && Op->isLogicalOp())
+    Found.append({Op->getLHS(), Op->getRHS()});
+  else if (const auto *Abandoned = dyn_cast<RecoveryExpr>(&S))
+    llvm::append_range(Found, Abandoned->subExpressions());
+  else if (const auto *Fold = dyn_cast<CXXFoldExpr>(&S);
+           Fold && BinaryOperator::isLogicalOp(Fold->getOperator()))
+    Found.push_back(Fold->getPattern());
+  else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
+           Call &&
+           llvm::is_contained({OO_AmpAmp, OO_PipePipe}, Call->getOperator()))
+    llvm::append_range(Found, Call->arguments());
+}
+
+/// Whether \p E may become a matrix when its template is instantiated.
+bool mayBeMatrix(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParens());
+  return E->isTypeDependent() &&
+         !(Op && (Op->isComparisonOp() || Op->isLogicalOp()));
 }
 
 /// \p Vector, which has as many elements as the type \p Matrix, as a matrix.
@@ -222,6 +251,17 @@ void checkMatrixUse(ASTContext &Context, Stmt &E) {
     checkSubscript(Context, *Subscript);
   else if (auto *Abandoned = dyn_cast<RecoveryExpr>(&E))
     checkAbandoned(Context, *Abandoned);
+}
+
+void checkAbandonedTemplate(ASTContext &Context, const Stmt &Pattern,
+                            bool HasMatrices) {
+  SmallVector<const Expr *> Operands;
+  findTruthValues(Pattern, Operands);
+  auto *Culprit = llvm::find_if(Operands, isMatrix);
+  if (Culprit == Operands.end() && HasMatrices)
+    Culprit = llvm::find_if(Operands, mayBeMatrix);
+  if (Culprit != Operands.end())
+    refuseTruthValue(Context, **Culprit);
 }
 
 } // namespace tessera

@@ -44,6 +44,10 @@ class MatrixFeature final : public Feature {
       checkMatrixUse(Compiler->getASTContext(), S);
   }
 
+  void visitAbandoned(const Stmt &Pattern) override {
+    checkAbandonedTemplate(Compiler->getASTContext(), Pattern, !Seen.empty());
+  }
+
   void visitDecl(Decl &D) override {
     if (auto *Function = dyn_cast<FunctionDecl>(&D))
       see(Function->getReturnType(), D);
