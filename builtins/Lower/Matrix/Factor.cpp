@@ -118,14 +118,14 @@ Constant *Factor::padding(unsigned Width) const {
                                                 : Constant::getNullValue(T);
 }
 
-Value *Factor::readBytes(Origin At, Lanes Rows, unsigned Column) {
+Value *Factor::readBytes(Origin At, Lanes Rows, ArrayRef<unsigned> Columns) {
   Builder &B = Tree.builder();
   Type *Words = FixedVectorType::get(B.getInt32Ty(), Rows.size());
   Value *Result = nullptr;
   for (unsigned Byte : seq(4)) {
     for (Cell &C : Rows)
       if (!C.isHole())
-        C.Column = Column + Byte;
+        C.Column = Columns[Byte];
     Value *Part = B.CreateZExt(read(At, Rows), Words);
     Result = Result ? B.CreateOr(Result, B.CreateShl(Part, 8 * Byte)) : Part;
   }

@@ -36,10 +36,10 @@ public:
 
   /// Cells beyond the last k add nothing to a sum.
   llvm::Value *read(Origin At, Lanes L);
-  /// For each of \p Rows, the bytes of four columns from \p Column on. Shifts
-  /// do this in half the time that the back end's shuffles of wide vectors
-  /// take.
-  llvm::Value *readBytes(Origin At, Lanes Rows, unsigned Column);
+  /// For each of \p Rows, the bytes of the four \p Columns. Shifts do this in
+  /// half the time that the back end's shuffles of wide vectors take.
+  llvm::Value *readBytes(Origin At, Lanes Rows,
+                         llvm::ArrayRef<unsigned> Columns);
 
 private:
   llvm::Value *fit(llvm::Value *Vector);

@@ -34,17 +34,15 @@ Lanes packedCells(unsigned Vector, unsigned Slot, unsigned Count,
   return columnLayout({Vector * Slot, Step}, {Count, 1}, Count).front();
 }
 
-/// The cells of A that one step multiplies into \p Sums. A step covers \p Terms
-/// columns, \p Depth of them in each lane.
-Lanes termsOf(const Lanes &Sums, unsigned Depth, unsigned Terms,
-              unsigned Step) {
+/// The cells of A that one step multiplies into \p Sums. The step covers
+/// \p Columns, \p Depth of them in each lane.
+Lanes cellsOfA(const Lanes &Sums, unsigned Depth, ArrayRef<unsigned> Columns) {
   Lanes Cells;
   for (Cell Sum : Sums)
     for (unsigned I = 0; I < Depth; ++I)
       Cells.push_back(
-          Sum.isHole()
-              ? Cell()
-              : Cell{Sum.Row, Step * Terms + unsigned(Cells.size() % Terms)});
+          Sum.isHole() ? Cell()
+                       : Cell{Sum.Row, Columns[Cells.size() % Columns.size()]});
   return Cells;
 }
 
@@ -77,6 +75,8 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
   Around.IsBStrided =
       !PreparesRight && !Around.IsBTransposed && Right.isStrided();
   Around.KeepsSums = KeepsSums;
+  Around.Transpositions = (PreparesLeft && Left.isTransposed()) +
+                          (PreparesRight && Right.isTransposed());
   Around.LengthOfA = PreparesLeft ? 1 : std::max(Left.length(), 1U);
   Around.LengthOfResult = Tree.lengthOf(Expression);
   Chosen = planProduct(P, Mul, Target, Around);
@@ -170,9 +170,24 @@ Counter Kernel::scaled(Counter Step, const Panel &Form) {
   return {K, Step.Max * Terms};
 }
 
+/// The values of k that one step reads from a factor. Those from K on stand for
+/// zeros. A short last step of integers reaches back instead, so that B, which
+/// is read far more often, is read whole, and only A has the zeros.
+SmallVector<unsigned> Kernel::termsOf(const Panel &Form, unsigned Step,
+                                      Factor::Side Which) const {
+  unsigned K = P.Size.K, Terms = Form.Spread * Mul.depth(),
+           First = Step * Terms;
+  unsigned From =
+      Mul.Sum->isIntegerTy() && K >= Terms ? std::min(First, K - Terms) : First;
+  return map_to_vector(seq(From, From + Terms), [&](unsigned Term) {
+    return Term < First && Which == Factor::Left ? K : Term;
+  });
+}
+
 Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
   const Panel &Form = Rows.Form;
-  unsigned Depth = Mul.depth(), Terms = Form.Spread * Depth;
+  unsigned Depth = Mul.depth();
+  SmallVector<unsigned> Terms = termsOf(Form, Offset, Factor::Left);
   Vectors Result;
   for (auto [Index, Sums] : enumerate(Rows.Rows)) {
     Lanes Copy =
@@ -183,9 +198,9 @@ Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
       continue;
     }
     Origin At{Rows.From, scaled(Step, Form)};
-    Result.push_back(Terms == 4 && Depth == 4 && Sums.size() >= 8
-                         ? Left.readBytes(At, Sums, Offset * Terms)
-                         : Left.read(At, termsOf(Sums, Depth, Terms, Offset)));
+    Result.push_back(Terms.size() == 4 && Depth == 4 && Sums.size() >= 8
+                         ? Left.readBytes(At, Sums, Terms)
+                         : Left.read(At, cellsOfA(Sums, Depth, Terms)));
     if (Rows.IsPacking)
       Tree.memory().store(*Rows.Packed, {{}, Step}, Copy, Result.back());
   }
@@ -257,7 +272,6 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
       return Tree.readOne(*P.C, {P.extent(), At}, Cells);
     });
 
-  unsigned Terms = Form.Spread * Mul.depth();
   Sums = accumulate(
       Rows, Sums, [&](Counter Step, unsigned Offset, unsigned Index) {
         Lanes Cells;
@@ -265,8 +279,8 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
           for (Cell Sum : L[Index])
             Cells.push_back(Sum.isHole() ? Cell() : Cell{Offset, Sum.Column});
         else
-          for (unsigned Term : seq(Terms))
-            Cells.push_back({Offset * Terms + Term, First + Index});
+          for (unsigned Term : termsOf(Form, Offset, Factor::Right))
+            Cells.push_back({Term, First + Index});
         return Right.read({scaled(Step, Form), From}, Cells);
       });
 

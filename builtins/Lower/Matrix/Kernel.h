@@ -57,6 +57,8 @@ private:
                    llvm::MutableArrayRef<llvm::Value *> Carried,
                    llvm::function_ref<void(Counter, unsigned)> Body);
 
+  llvm::SmallVector<unsigned> termsOf(const Panel &Form, unsigned Step,
+                                      Factor::Side Which) const;
   Vectors readA(const Band &Rows, Counter Step, unsigned Offset);
   Vectors accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB);
   Vectors initialSums(const Band &Rows);

@@ -25,6 +25,8 @@ constexpr unsigned MinSpreadSteps = 4;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
+/// The instructions of a whole statement, and of one transposition in it.
+constexpr double MaxLength = 1500, LengthOfTransposition = 250;
 /// The instructions that finish one tile.
 constexpr unsigned MaxFinish = 200;
 /// Broadcasts of B, or plain stores, that take less time than a load from a
@@ -79,12 +81,15 @@ template <class T> struct Timed {
 class Planner {
 public:
   Planner(const Product &P, const Multiplier &Mul, const Machine &Target,
-          Surroundings Around)
+          Surroundings Around, double Price)
       : P(P), M(P.Size.M), N(P.Size.N), K(P.Size.K), Mul(Mul),
         Unit(Target.Unit), Loss(Unit.HasSeparateAdders ? OnZen : OnSkylake),
-        Around(Around), IsCompact(Target.IsCompact || Mul.isEmulated()) {}
+        Around(Around), IsCompact(Target.IsCompact || Mul.isEmulated()),
+        Price(Price) {}
 
   Plan run() const;
+  /// How many more instructions \p Chosen could have, before it is unrolled.
+  double room(const Plan &Chosen) const;
 
 private:
   unsigned bits(unsigned Width) const {
@@ -97,6 +102,14 @@ private:
     return divideCeil(K, Band.Spread * Mul.depth());
   }
 
+  /// The instructions for each that is counted. Without AVX-512, a 64-bit
+  /// multiplication is made of smaller ones; SSE must copy what it overwrites.
+  double expansion() const {
+    return Mul.Sum->isIntegerTy(64) && !Unit.HasMasks ? 4
+           : Unit.HasFMA                              ? 1
+                                                      : 1.3;
+  }
+
   double passesPerColumn(const Panel &Band) const;
   unsigned instructionsPerStep(const Panel &Band, unsigned Columns) const;
   double cycles(const Work &W, unsigned Width) const;
@@ -106,10 +119,11 @@ private:
   double tileCycles(const Panel &Band, unsigned Columns) const;
   double missFactor(const Panel &Band) const;
   double panelCycles(const Panel &Band) const;
+  double length(const Panel &Band) const;
   bool fits(const Panel &Band) const;
   void chooseSums(Panel &Band) const;
 
-  Timed<Panel> bestPanel(unsigned Rows, unsigned Width) const;
+  Timed<Panel> bestPanel(unsigned Rows, unsigned Count, unsigned Width) const;
   void searchPanels(unsigned Width, Timed<Plan> &Best) const;
   void searchDense(unsigned Width, Timed<Plan> &Best) const;
   void unroll(Plan &Chosen) const;
@@ -121,6 +135,8 @@ private:
   const Losses &Loss;
   Surroundings Around;
   bool IsCompact;
+  /// The cycles that one instruction less of code is worth.
+  double Price;
 };
 
 double Planner::passesPerColumn(const Panel &Band) const {
@@ -246,6 +262,35 @@ double Planner::panelCycles(const Panel &Band) const {
   return Cycles;
 }
 
+/// The instructions of a panel whose loops along k are not unrolled.
+double Planner::length(const Panel &Band) const {
+  unsigned Steps =
+      std::min(steps(Band), Band.Chains + steps(Band) % Band.Chains +
+                                (K % (Band.Spread * Mul.depth()) != 0));
+  auto Tile = [&](unsigned Columns, bool ReadsPacked) {
+    Panel Form = Band;
+    Form.IsPacked = ReadsPacked;
+    Work End = finish(Band, Columns);
+    End.Adds += End.Stores * Around.LengthOfResult;
+    return Steps * instructionsPerStep(Form, Columns) +
+           Band.vectors() * Columns + End.total() / passes(Band.Width);
+  };
+  double Length = Tile(Band.Columns, Band.IsPacked);
+  if (Band.IsPacked || N % Band.Columns)
+    Length += Tile(Band.narrowestTile(N), Mul.IsBBiased && Band.IsPacked);
+  if (Mul.IsBBiased)
+    Length += Tile(1, false);
+  return Length * expansion();
+}
+
+double Planner::room(const Plan &Chosen) const {
+  double Room = MaxLength - LengthOfTransposition * Around.Transpositions *
+                                (Unit.HasMasks ? 1 : 1.5);
+  for (const Panel &Band : Chosen.Panels)
+    Room -= length(Band);
+  return Room;
+}
+
 bool Planner::fits(const Panel &Band) const {
   unsigned Vectors = Band.vectors() + Mul.IsABiased;
   unsigned Sums = Vectors * Band.Columns * Band.Chains;
@@ -291,13 +336,15 @@ void Planner::chooseSums(Panel &Band) const {
                    (Steps == 1 && (Around.KeepsSums || Sums >= InFlight)));
 }
 
-Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
+Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
+                                unsigned Width) const {
   bool MaySpread = P.MayReorder && !IsCompact && !Around.IsBTransposed;
   bool MayPack = !Unit.IsGPU && !IsCompact;
   unsigned Columns = std::min(N, Around.IsBStrided ? 8 : MaxColumns);
   Timed<Panel> Best;
   Panel Band;
   Band.Rows = Rows;
+  Band.Count = Count;
   for (; Band.Spread <= (MaySpread ? Width : 1); Band.Spread *= 2) {
     Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
     if (Band.vectors() > MaxVectors ||
@@ -311,7 +358,7 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
       for (bool IsPacked : {false, true}) {
         Band.IsPacked = IsPacked;
         if (!IsPacked || (MayPack && Band.Columns < N))
-          Best.consider(Band, panelCycles(Band));
+          Best.consider(Band, Count * panelCycles(Band) + Price * length(Band));
       }
     }
   }
@@ -322,17 +369,16 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Width) const {
 void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
   // The widest vectors take longer to pass from a store to a load.
   double Fixed = bits(Width) > 256 ? 4 : 0;
-  if (Timed<Panel> All = bestPanel(M, Width); All.Cycles < HUGE_VAL)
+  if (Timed<Panel> All = bestPanel(M, 1, Width); All.Cycles < HUGE_VAL)
     Best.consider({{All.Choice}}, Fixed + All.Cycles);
   for (unsigned Rows = Width; Rows <= MaxVectors * Width && Rows < M;
        Rows += Width) {
-    Timed<Panel> Main = bestPanel(Rows, Width);
     for (unsigned Count = M / Rows; Count && Count + 1 >= M / Rows; --Count) {
+      Timed<Panel> Main = bestPanel(Rows, Count, Width);
       Plan Candidate{{Main.Choice}};
-      Candidate.Panels[0].Count = Count;
-      double Cycles = Fixed + Count * Main.Cycles;
+      double Cycles = Fixed + Main.Cycles;
       if (unsigned Rest = M - Count * Rows) {
-        Timed<Panel> Last = bestPanel(Rest, Width);
+        Timed<Panel> Last = bestPanel(Rest, 1, Width);
         Last.Choice.First = Count * Rows;
         Candidate.Panels.push_back(Last.Choice);
         Cycles += Last.Cycles + (M % Width ? Loss.SharedLine * N : 0);
@@ -397,10 +443,12 @@ void Planner::unroll(Plan &Chosen) const {
   Chosen.IsBrief =
       Chosen.IsStraight && N * std::max(K, Stores) <= MaxBriefSteps;
 
+  unsigned Copies =
+      1 + unsigned(std::max(room(Chosen), 0.0) / (Bodies * expansion()));
   for (Panel &Band : Chosen.Panels) {
     unsigned Steps = K / (Band.Spread * Mul.depth());
     unsigned Most = std::min<unsigned>(
-        {8, MaxBodies / Bodies,
+        {8, Copies, MaxBodies / Bodies,
          unsigned(
              divideCeil(LongBody, instructionsPerStep(Band, Band.Columns)))});
     if (IsCompact || Unit.IsGPU)
@@ -436,7 +484,16 @@ Plan Planner::run() const {
 
 Plan planProduct(const Product &P, const Multiplier &Mul, const Machine &Target,
                  Surroundings Around) {
-  return Planner(P, Mul, Target, Around).run();
+  // Code is free until there is too much. A rising price then shrinks first the
+  // tiles that save the least time.
+  Plan Chosen;
+  for (double Price : {0.0, 0.1, 0.4, 1.6, 6.4, 25.0, 100.0, 1000.0}) {
+    Planner Search(P, Mul, Target, Around, Price);
+    Chosen = Search.run();
+    if (Chosen.IsStraight || Around.KeepsSums || Search.room(Chosen) >= 0)
+      break;
+  }
+  return Chosen;
 }
 
 } // namespace tessera::matrix

@@ -68,6 +68,8 @@ struct Surroundings {
   bool IsBTransposed = false;
   /// Whether each column of B takes a register for its address.
   bool IsBStrided = false;
+  /// How many operands are transposed first, each in loops of its own.
+  unsigned Transpositions = 0;
   /// Whether the result, or what is added to it, is held in registers.
   bool KeepsSums = false;
 };
