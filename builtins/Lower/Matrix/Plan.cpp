@@ -20,8 +20,6 @@ namespace tessera::matrix {
 namespace {
 
 constexpr unsigned MaxVectors = 8, MaxColumns = 28;
-/// Fewer steps never repay the adding up of lanes that share an element.
-constexpr unsigned MinSpreadSteps = 4;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
@@ -44,8 +42,18 @@ struct Losses {
   double Tile, LargeTile, Shuffle, SharedLine, Copy;
   /// How many loads one across two cache lines is worth.
   double Straddle;
+  /// Fewer steps never repay the adding up of lanes that share an element.
+  unsigned MinSpreadSteps;
 };
-constexpr Losses OnSkylake{4, 0, 0, 0, 1, 1.5}, OnZen{2, 3, 0.2, 2, 0.6, 2.75};
+
+const Losses &lossesOf(const VectorUnit &Unit) {
+  static constexpr Losses Skylake{4, 0, 0, 0, 1, 1.5, 4};
+  static constexpr Losses Zen4{2, 3, 0.3, 1, 0.6, 1.5, 3};
+  static constexpr Losses Zen5{2, 3, 0.2, 2, 0.6, 2.75, 4};
+  if (!Unit.HasSeparateAdders)
+    return Skylake;
+  return Unit.DatapathBits < 512 ? Zen4 : Zen5;
+}
 
 /// Instructions, counted once for each pass through the datapath.
 struct Work {
@@ -83,9 +91,8 @@ public:
   Planner(const Product &P, const Multiplier &Mul, const Machine &Target,
           Surroundings Around, double Price)
       : P(P), M(P.Size.M), N(P.Size.N), K(P.Size.K), Mul(Mul),
-        Unit(Target.Unit), Loss(Unit.HasSeparateAdders ? OnZen : OnSkylake),
-        Around(Around), IsCompact(Target.IsCompact || Mul.isEmulated()),
-        Price(Price) {}
+        Unit(Target.Unit), Loss(lossesOf(Unit)), Around(Around),
+        IsCompact(Target.IsCompact || Mul.isEmulated()), Price(Price) {}
 
   Plan run() const;
   /// How many more instructions \p Chosen could have, before it is unrolled.
@@ -348,7 +355,7 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
   for (; Band.Spread <= (MaySpread ? Width : 1); Band.Spread *= 2) {
     Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
     if (Band.vectors() > MaxVectors ||
-        (Band.Spread > 1 && steps(Band) < MinSpreadSteps))
+        (Band.Spread > 1 && steps(Band) < Loss.MinSpreadSteps))
       break;
 
     for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
