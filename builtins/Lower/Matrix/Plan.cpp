@@ -36,20 +36,22 @@ constexpr double Latency = 4;
 /// What a kind of core loses beyond the time of its busiest port. The figures
 /// are fitted to timings of many plans for many shapes.
 struct Losses {
-  /// In cycles: the start and end of a tile; each sum beyond the 16 whose end
-  /// the next tile can hide; each shuffle; each column whose cache lines two
-  /// bands share; and each store to the copy of a band.
+  /// In cycles: the start and end of a tile; each sum beyond HiddenSums; each
+  /// shuffle; each column whose cache lines two bands share; and each store to
+  /// the copy of a band.
   double Tile, LargeTile, Shuffle, SharedLine, Copy;
   /// How many loads one across two cache lines is worth.
   double Straddle;
   /// Fewer steps never repay the adding up of lanes that share an element.
   unsigned MinSpreadSteps;
+  /// The most sums whose end the next tile can hide.
+  unsigned HiddenSums;
 };
 
 const Losses &lossesOf(const VectorUnit &Unit) {
-  static constexpr Losses Skylake{4, 0, 0, 0, 1, 1.5, 4};
-  static constexpr Losses Zen4{2, 3, 0.3, 1, 0.6, 1.5, 3};
-  static constexpr Losses Zen5{2, 3, 0.2, 2, 0.6, 2.75, 4};
+  static constexpr Losses Skylake{4, 0, 0, 0, 1, 1.5, 4, 16};
+  static constexpr Losses Zen4{2, 3, 0.3, 1, 0.6, 1.5, 3, 12};
+  static constexpr Losses Zen5{2, 3, 0.2, 2, 0.6, 2.75, 4, 16};
   if (!Unit.HasSeparateAdders)
     return Skylake;
   return Unit.DatapathBits < 512 ? Zen4 : Zen5;
@@ -235,9 +237,10 @@ double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
       steps(Band) * cycles(Step, Band.Width) + cycles(All, Band.Width) / 2;
   All.add(Step, steps(Band));
   double Chain = chainCycles(double(steps(Band)) / Band.Chains);
-  // Steps on one vector wait for their loads, which leaves time to finish.
-  unsigned Exposed =
-      Band.vectors() > 1 ? std::max(Band.vectors() * Columns, 16U) - 16 : 0;
+  // Steps of one pass wait for their loads, which leaves time to finish.
+  unsigned Sums = Band.vectors() * Columns, Exposed = 0;
+  if (Band.vectors() * passes(Band.Width) > 1 && Sums > Loss.HiddenSums)
+    Exposed = Sums - Loss.HiddenSums;
   return std::max({cycles(All, Band.Width), InTurn, Chain}) + Loss.Tile +
          Loss.LargeTile * Exposed + Latency * Log2_32(Band.Spread);
 }
