@@ -230,7 +230,10 @@ double Planner::tileCycles(const Panel &Band, unsigned Columns) const {
   Work Step = Band.IsPacked ? Work{0, 0, 0, Passes} : readOfA(Band);
   Step.Multiplies += Passes * Columns;
   Step.Adds += Mul.needsAddition() ? Passes * Columns : 0;
-  Step.Loads += Columns;
+  // AVX2 broadcasts through a register, which holds up a step if each has one
+  // use.
+  bool IsLone = !Unit.HasMasks && Unit.Bits == 256 && Band.vectors() == 1;
+  Step.Loads += Columns * (IsLone ? 1.15 : 1);
   // The end of one tile overlaps in part with the steps of the next.
   Work All = finish(Band, Columns);
   double InTurn =
