@@ -30,17 +30,6 @@ using namespace clang;
 namespace tessera {
 namespace {
 
-/// The body or initialiser that \p D was instantiated from, or null.
-const Stmt *patternOf(const Decl &D) {
-  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
-    if (const FunctionDecl *From = Function->getTemplateInstantiationPattern())
-      return From->getBody();
-  if (const auto *Variable = dyn_cast<VarDecl>(&D))
-    if (const VarDecl *From = Variable->getTemplateInstantiationPattern())
-      return From->getInit();
-  return nullptr;
-}
-
 class Walker final : public DynamicRecursiveASTVisitor {
 public:
   Walker(Sema &S, const Features &All) : S(S), All(All) {
@@ -54,9 +43,8 @@ public:
   /// Whether to walk \p D. Reports it if it is invalid for no stated reason.
   bool admit(const Decl &D) {
     if (D.isInvalidDecl() && !S.getDiagnostics().hasErrorOccurred())
-      if (const Stmt *Pattern = patternOf(D))
-        for (const auto &F : All)
-          F->visitAbandoned(*Pattern);
+      for (const auto &F : All)
+        F->visitAbandoned(D);
     return !D.isInvalidDecl() && !D.isTemplated();
   }
 

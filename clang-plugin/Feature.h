@@ -68,8 +68,8 @@ public:
   virtual void visitDecl(clang::Decl &) {}
   virtual void visitStmt(clang::Stmt &) {}
 
-  /// Sees the template of an instantiation that Clang gave up with no error.
-  virtual void visitAbandoned(const clang::Stmt & /*Pattern*/) {}
+  /// Sees each declaration that Clang gave up with no error.
+  virtual void visitAbandoned(const clang::Decl &) {}
 
   /// Sees each call of one of Clang's own builtins for the target at hand. The
   /// caller is null in a global's initialiser.

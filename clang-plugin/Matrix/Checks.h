@@ -14,6 +14,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class Stmt;
 class QualType;
 class SourceLocation;
@@ -34,10 +35,10 @@ void checkMatrixType(clang::ASTContext &Context, clang::QualType Matrix,
 /// and mends those that it would get wrong or be slow on.
 void checkMatrixUse(clang::ASTContext &Context, clang::Stmt &E);
 
-/// Finds the `&&` or `||` on a matrix that made an instantiation of \p Pattern
-/// fail silently. \p HasMatrices says that a dependent operand may be one.
-void checkAbandonedTemplate(clang::ASTContext &Context,
-                            const clang::Stmt &Pattern, bool HasMatrices);
+/// Finds the `&&` or `||` on a matrix that made \p D invalid with no error.
+/// \p HasMatrices says that an operand whose type is lost may be one.
+void checkAbandonedDecl(clang::ASTContext &Context, const clang::Decl &D,
+                        bool HasMatrices);
 
 } // namespace tessera
 

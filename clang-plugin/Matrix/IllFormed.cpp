@@ -52,12 +52,38 @@ void refuseTruthValue(ASTContext &Context, const Expr &Matrix) {
       << Matrix.getSourceRange();
 }
 
+/// For code that Clang dropped with no trace of the operands. With deferred
+/// diagnostics it may yet give a reason of its own.
+void refuseLostCode(ASTContext &Context, SourceLocation Where) {
+  if (!Context.getLangOpts().GPUDeferDiag)
+    error(Context, Where,
+          "Clang gave up on the code here, as it does for '&&' or '||' on a "
+          "matrix, which is not a truth value; test one of its elements, as in "
+          "'m[0][0]'");
+}
+
 /// Clang gives up on `m && x` without saying so.
 void checkAbandoned(ASTContext &Context, RecoveryExpr &E) {
+  if (Context.getDiagnostics().hasErrorOccurred())
+    return;
   auto Operands = E.subExpressions();
-  const auto *Matrix = llvm::find_if(Operands, isMatrix);
-  if (Matrix != Operands.end() && !Context.getDiagnostics().hasErrorOccurred())
+  if (const auto *Matrix = llvm::find_if(Operands, isMatrix);
+      Matrix != Operands.end())
     refuseTruthValue(Context, **Matrix);
+  else if (Operands.empty())
+    refuseLostCode(Context, E.getExprLoc());
+}
+
+/// The body or initialiser of \p D, or of its template. It may have none.
+const Stmt *writtenCodeOf(const Decl &D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    if (const FunctionDecl *From = Function->getTemplateInstantiationPattern())
+      return From->getBody();
+  if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
+    const VarDecl *From = Variable->getTemplateInstantiationPattern();
+    return (From ? From : Variable)->getInit();
+  }
+  return D.getBody();
 }
 
 /// Collects the operands of `&&` and `||` under \p S, inner ones first.
@@ -253,15 +279,20 @@ void checkMatrixUse(ASTContext &Context, Stmt &E) {
     checkAbandoned(Context, *Abandoned);
 }
 
-void checkAbandonedTemplate(ASTContext &Context, const Stmt &Pattern,
-                            bool HasMatrices) {
+void checkAbandonedDecl(ASTContext &Context, const Decl &D, bool HasMatrices) {
+  if (!isa<FunctionDecl, VarDecl>(D))
+    return;
+  const Stmt *Code = writtenCodeOf(D);
   SmallVector<const Expr *> Operands;
-  findTruthValues(Pattern, Operands);
+  if (Code)
+    findTruthValues(*Code, Operands);
   auto *Culprit = llvm::find_if(Operands, isMatrix);
   if (Culprit == Operands.end() && HasMatrices)
     Culprit = llvm::find_if(Operands, mayBeMatrix);
   if (Culprit != Operands.end())
     refuseTruthValue(Context, **Culprit);
+  else if (HasMatrices && (Code || isa<VarDecl>(D)))
+    refuseLostCode(Context, D.getLocation());
 }
 
 } // namespace tessera

@@ -44,8 +44,8 @@ class MatrixFeature final : public Feature {
       checkMatrixUse(Compiler->getASTContext(), S);
   }
 
-  void visitAbandoned(const Stmt &Pattern) override {
-    checkAbandonedTemplate(Compiler->getASTContext(), Pattern, !Seen.empty());
+  void visitAbandoned(const Decl &D) override {
+    checkAbandonedDecl(Compiler->getASTContext(), D, !Seen.empty());
   }
 
   void visitDecl(Decl &D) override {

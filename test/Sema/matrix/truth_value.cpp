@@ -1,6 +1,6 @@
-// Clang abandons an instantiation that applies && or || to a matrix, in silence.
-// RUN: for n in 1 2 3 4 5 6 7 8 9; do \
-// RUN:   %clangxx -std=c++20 -fsyntax-only -DCASE=$n -Xclang -verify %s || exit 1; done
+// Clang abandons a declaration that applies && or || to a matrix, in silence.
+// RUN: for n in $(seq 17); do \
+// RUN:   %clangxx -std=c++20 -fsyntax-only -DCASE=$n -Wno-return-type -Xclang -verify %s || exit 1; done
 
 typedef float tile __attribute__((matrix_type(2, 2)));
 template <class T> using tile_of = T __attribute__((matrix_type(2, 2)));
@@ -54,4 +54,36 @@ bool use(Holder<tile> h) { return h.f(); }
 template <class M>
 concept testable = requires(M m) { m && true; };
 static_assert(testable<int> && !testable<tile>);
+#elif CASE == 10
+void f(tile m) {
+  (void)[&] { return m && 1; }(); // expected-error {{not a truth value}}
+}
+#elif CASE == 11
+auto f(tile m) { return m && 1; } // expected-error {{a matrix is not a truth value}}
+#elif CASE == 12
+void f(tile m) {
+  auto x = m || 1; // expected-error {{not a truth value}}
+}
+#elif CASE == 13
+tile m;
+auto x = m || 1; // expected-error {{not a truth value}}
+#elif CASE == 14
+struct Holder {
+  tile m;
+  auto f() { return m || m; } // expected-error {{a matrix is not a truth value}}
+};
+#elif CASE == 15
+void f(tile m) {
+  (void)[&]() -> bool { return m && 1; }(); // expected-error {{not a truth value}}
+}
+#elif CASE == 16
+void f(tile m) {
+  if (auto x = m && 1) // expected-error {{not a truth value}}
+    return;
+}
+#elif CASE == 17
+template <class M> void f(M m) {
+  auto x = m && 1; // expected-error {{not a truth value}}
+}
+void use(tile m) { f(m); }
 #endif
