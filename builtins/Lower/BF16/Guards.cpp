@@ -5,13 +5,14 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Protects the meaning of bf16 operations from the optimiser.
+/// Protects the meaning of bf16 operations from the optimiser and the back end.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "IR/Options.h"
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -80,6 +81,41 @@ bool guardAgainstHalf(Module &M) {
     I->eraseFromParent();
   }
   return !Widenings.empty();
+}
+
+/// The back end merges such a conversion with a load or a store, and for five
+/// to seven elements has no instruction for the pair.
+static bool isOddHalfConversion(const Instruction &I) {
+  if (!isa<FPTruncInst, FPExtInst>(I))
+    return false;
+  auto *Narrow = dyn_cast<FixedVectorType>(
+      isa<FPTruncInst>(I) ? I.getType() : I.getOperand(0)->getType());
+  return Narrow && Narrow->getElementType()->isHalfTy() &&
+         Narrow->getNumElements() > 4 && Narrow->getNumElements() < 8;
+}
+
+bool padHalfConversions(Module &M) {
+  if (!M.getTargetTriple().isAMDGCN())
+    return false;
+  bool Changed = false;
+  for (Function &F : M) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      if (!isOddHalfConversion(I))
+        continue;
+      IRBuilder<> B(&I);
+      auto *To = cast<FixedVectorType>(I.getType());
+      unsigned Count = To->getNumElements();
+      Value *Wide = B.CreateShuffleVector(
+          I.getOperand(0), createSequentialMask(0, Count, 8 - Count));
+      Wide =
+          B.CreateFPCast(Wide, FixedVectorType::get(To->getElementType(), 8));
+      I.replaceAllUsesWith(
+          B.CreateShuffleVector(Wide, createSequentialMask(0, Count, 0)));
+      I.eraseFromParent();
+      Changed = true;
+    }
+  }
+  return Changed;
 }
 
 } // namespace tessera

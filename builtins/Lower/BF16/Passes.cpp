@@ -51,8 +51,10 @@ public:
 
     if (When == Stage::Start && UsesBF16 && Level != OptimizationLevel::O0)
       Changed |= guardAgainstHalf(M);
-    if (When == Stage::Finish)
+    if (When == Stage::Finish) {
+      Changed |= padHalfConversions(M);
       Changed |= defineRuntime(M);
+    }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 
