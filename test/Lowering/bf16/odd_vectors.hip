@@ -10,10 +10,13 @@ __attribute__((global)) void convert(vec<From, N> *from, vec<To, N> *to) {
 
 // CHECK-LABEL: _Z7convertIDF16bDF16_Li5E{{.*}}:
 // CHECK-COUNT-3: _cvt_{{(pk_)?}}f16_f32
-template __attribute__((global)) void convert<__bf16, _Float16, 5>(vec<__bf16, 5> *, vec<_Float16, 5> *);
+template __attribute__((global)) void
+convert<__bf16, _Float16, 5>(vec<__bf16, 5> *, vec<_Float16, 5> *);
 // CHECK-LABEL: _Z7convertIDF16bDF16_Li7E{{.*}}:
 // CHECK-COUNT-4: _cvt_{{(pk_)?}}f16_f32
-template __attribute__((global)) void convert<__bf16, _Float16, 7>(vec<__bf16, 7> *, vec<_Float16, 7> *);
+template __attribute__((global)) void
+convert<__bf16, _Float16, 7>(vec<__bf16, 7> *, vec<_Float16, 7> *);
 // CHECK-LABEL: _Z7convertIDF16_DF16bLi6E{{.*}}:
 // CHECK-COUNT-6: _cvt_{{(hi_)?}}f32_f16
-template __attribute__((global)) void convert<_Float16, __bf16, 6>(vec<_Float16, 6> *, vec<__bf16, 6> *);
+template __attribute__((global)) void
+convert<_Float16, __bf16, 6>(vec<_Float16, 6> *, vec<__bf16, 6> *);
