@@ -65,8 +65,7 @@ concept testable = requires(M m) { m && true; };
 static_assert(testable<int> && !testable<tile>);
 #elif CASE == 10
 void f(tile m) {
-  (void)[&] { return m && 1; }
-  (); // expected-error {{not a truth value}}
+  [&] { return m && 1; }(); // expected-error {{not a truth value}}
 }
 #elif CASE == 11
 auto f(tile m) { return m && 1; } // expected-error {{a matrix is not a truth value}}
@@ -84,8 +83,7 @@ struct Holder {
 };
 #elif CASE == 15
 void f(tile m) {
-  (void)[&]()->bool { return m && 1; }
-  (); // expected-error {{not a truth value}}
+  [&]() -> bool { return m && 1; }(); // expected-error {{not a truth value}}
 }
 #elif CASE == 16
 void f(tile m) {
