@@ -12,7 +12,6 @@
 #include "IR/Options.h"
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -94,7 +93,9 @@ static bool isOddHalfConversion(const Instruction &I) {
          Narrow->getNumElements() > 4 && Narrow->getNumElements() < 8;
 }
 
-bool padHalfConversions(Module &M) {
+/// Link-time optimisation may make a widening a vector again. The `freeze` then
+/// keeps it apart from its load.
+bool scalarizeHalfConversions(Module &M) {
   if (!M.getTargetTriple().isAMDGCN())
     return false;
   bool Changed = false;
@@ -104,13 +105,14 @@ bool padHalfConversions(Module &M) {
         continue;
       IRBuilder<> B(&I);
       auto *To = cast<FixedVectorType>(I.getType());
-      unsigned Count = To->getNumElements();
-      Value *Wide = B.CreateShuffleVector(
-          I.getOperand(0), createSequentialMask(0, Count, 8 - Count));
-      Wide =
-          B.CreateFPCast(Wide, FixedVectorType::get(To->getElementType(), 8));
-      I.replaceAllUsesWith(
-          B.CreateShuffleVector(Wide, createSequentialMask(0, Count, 0)));
+      Value *From = B.CreateFreeze(I.getOperand(0));
+      Value *Result = PoisonValue::get(To);
+      for (unsigned Lane : seq(To->getNumElements())) {
+        Value *Element = B.CreateExtractElement(From, Lane);
+        Element = B.CreateFPCast(Element, To->getElementType());
+        Result = B.CreateInsertElement(Result, Element, Lane);
+      }
+      I.replaceAllUsesWith(Result);
       I.eraseFromParent();
       Changed = true;
     }

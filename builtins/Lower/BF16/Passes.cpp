@@ -52,7 +52,7 @@ public:
     if (When == Stage::Start && UsesBF16 && Level != OptimizationLevel::O0)
       Changed |= guardAgainstHalf(M);
     if (When == Stage::Finish) {
-      Changed |= padHalfConversions(M);
+      Changed |= scalarizeHalfConversions(M);
       Changed |= defineRuntime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -46,9 +46,9 @@ bool forbidContraction(llvm::Function &F);
 /// Stops InstCombine from moving arithmetic on widened bf16 values to `half`.
 bool guardAgainstHalf(llvm::Module &M);
 
-/// Widens the vector conversions of `half` that AMDGPU's back end cannot
+/// Splits the vector conversions of `half` that AMDGPU's back end cannot
 /// select. Those between `half` and bf16 go through them.
-bool padHalfConversions(llvm::Module &M);
+bool scalarizeHalfConversions(llvm::Module &M);
 
 /// Turns atomic bf16 arithmetic into loops, where the back end would round it
 /// wrongly.

@@ -70,6 +70,22 @@ ANYWHERE void halves(int *FailedLine) {
   EXPECT(B == 1.75 && H == 2 && Storage == 3.75);
 }
 
+template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
+
+/// AMD GPUs convert five to seven halves one at a time.
+template <int N> ANYWHERE void oddVectors(int *FailedLine) {
+  Vector<_Float16, N> H;
+  Vector<__bf16, N> B;
+  for (int I = 0; I < N; ++I) {
+    H[I] = _Float16(257 + 4 * I); // A tie, which rounds down to even.
+    B[I] = value(0x4380 + I);
+  }
+  auto FromHalf = __builtin_convertvector(opaque(H), Vector<__bf16, N>);
+  auto ToHalf = __builtin_convertvector(opaque(B), Vector<_Float16, N>);
+  for (int I = 0; I < N; ++I)
+    EXPECT(bits(FromHalf[I]) == 0x4380U + 2 * I && ToHalf[I] == 256 + 2 * I);
+}
+
 template <class T, int Rows = 2, int Columns = 3>
 using Matrix = T __attribute__((matrix_type(Rows, Columns)));
 
@@ -113,6 +129,9 @@ ANYWHERE void others(int *FailedLine) {
 ANYWHERE void checks(int *FailedLine) {
   folding(FailedLine);
   halves(FailedLine);
+  oddVectors<5>(FailedLine);
+  oddVectors<6>(FailedLine);
+  oddVectors<7>(FailedLine);
   matrices(FailedLine);
   others(FailedLine);
 }
