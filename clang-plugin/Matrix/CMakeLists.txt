@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE IllFormed.cpp MatrixFeature.cpp MultiplyAdd.cpp)
+target_sources(tessera PRIVATE Abandoned.cpp IllFormed.cpp MatrixFeature.cpp MultiplyAdd.cpp)

@@ -11,9 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Matrix/Checks.h"
-#include "clang/AST/ASTContext.h"
+#include "Matrix/Detail.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -24,18 +23,6 @@ namespace {
 
 constexpr uint64_t MaxElements = 1024 * 1024;
 
-template <unsigned N>
-DiagnosticBuilder error(ASTContext &Context, SourceLocation At,
-                        const char (&Format)[N]) {
-  DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
-  return Diagnostics.Report(
-      At, Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, Format));
-}
-
-bool isMatrix(const Expr *E) {
-  return !E->getType().isNull() && E->getType()->isMatrixType();
-}
-
 /// Clang sizes a matrix as an array, but reads it as a vector, with no padding.
 bool isPadded(const ASTContext &Context, QualType T) {
   unsigned Bits =
@@ -43,72 +30,6 @@ bool isPadded(const ASTContext &Context, QualType T) {
           ? Context.getIntWidth(T)
           : llvm::APFloat::getSizeInBits(Context.getFloatTypeSemantics(T));
   return Bits != Context.getTypeSize(T);
-}
-
-void refuseTruthValue(ASTContext &Context, const Expr &Matrix) {
-  error(Context, Matrix.getExprLoc(),
-        "a matrix is not a truth value; test one of its elements, as in "
-        "'m[0][0]'")
-      << Matrix.getSourceRange();
-}
-
-/// For code that Clang dropped with no trace of the operands. With deferred
-/// diagnostics it may yet give a reason of its own.
-void refuseLostCode(ASTContext &Context, SourceLocation Where) {
-  if (!Context.getLangOpts().GPUDeferDiag)
-    error(Context, Where,
-          "Clang gave up on the code here, as it does for '&&' or '||' on a "
-          "matrix, which is not a truth value; test one of its elements, as in "
-          "'m[0][0]'");
-}
-
-/// Clang gives up on `m && x` without saying so.
-void checkAbandoned(ASTContext &Context, RecoveryExpr &E) {
-  if (Context.getDiagnostics().hasErrorOccurred())
-    return;
-  auto Operands = E.subExpressions();
-  if (const auto *Matrix = llvm::find_if(Operands, isMatrix);
-      Matrix != Operands.end())
-    refuseTruthValue(Context, **Matrix);
-  else if (Operands.empty())
-    refuseLostCode(Context, E.getExprLoc());
-}
-
-/// The body or initialiser of \p D, or of its template. It may have none.
-const Stmt *writtenCodeOf(const Decl &D) {
-  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
-    if (const FunctionDecl *From = Function->getTemplateInstantiationPattern())
-      return From->getBody();
-  if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
-    const VarDecl *From = Variable->getTemplateInstantiationPattern();
-    return (From ? From : Variable)->getInit();
-  }
-  return D.getBody();
-}
-
-/// Collects the operands of `&&` and `||` under \p S, inner ones first.
-void findTruthValues(const Stmt &S, SmallVectorImpl<const Expr *> &Found) {
-  for (const Stmt *Child : S.children())
-    if (Child)
-      findTruthValues(*Child, Found);
-  if (const auto *Op = dyn_cast<BinaryOperator>(&S); Op && Op->isLogicalOp())
-    Found.append({Op->getLHS(), Op->getRHS()});
-  else if (const auto *Abandoned = dyn_cast<RecoveryExpr>(&S))
-    llvm::append_range(Found, Abandoned->subExpressions());
-  else if (const auto *Fold = dyn_cast<CXXFoldExpr>(&S);
-           Fold && BinaryOperator::isLogicalOp(Fold->getOperator()))
-    Found.push_back(Fold->getPattern());
-  else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
-           Call &&
-           llvm::is_contained({OO_AmpAmp, OO_PipePipe}, Call->getOperator()))
-    llvm::append_range(Found, Call->arguments());
-}
-
-/// Whether \p E may become a matrix when its template is instantiated.
-bool mayBeMatrix(const Expr *E) {
-  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParens());
-  return E->isTypeDependent() &&
-         !(Op && (Op->isComparisonOp() || Op->isLogicalOp()));
 }
 
 /// \p Vector, which has as many elements as the type \p Matrix, as a matrix.
@@ -276,23 +197,7 @@ void checkMatrixUse(ASTContext &Context, Stmt &E) {
   else if (auto *Subscript = dyn_cast<MatrixSubscriptExpr>(&E))
     checkSubscript(Context, *Subscript);
   else if (auto *Abandoned = dyn_cast<RecoveryExpr>(&E))
-    checkAbandoned(Context, *Abandoned);
-}
-
-void checkAbandonedDecl(ASTContext &Context, const Decl &D, bool HasMatrices) {
-  if (!isa<FunctionDecl, VarDecl>(D))
-    return;
-  const Stmt *Code = writtenCodeOf(D);
-  SmallVector<const Expr *> Operands;
-  if (Code)
-    findTruthValues(*Code, Operands);
-  auto *Culprit = llvm::find_if(Operands, isMatrix);
-  if (Culprit == Operands.end() && HasMatrices)
-    Culprit = llvm::find_if(Operands, mayBeMatrix);
-  if (Culprit != Operands.end())
-    refuseTruthValue(Context, **Culprit);
-  else if (HasMatrices && (Code || isa<VarDecl>(D)))
-    refuseLostCode(Context, D.getLocation());
+    checkAbandonedExpr(Context, *Abandoned);
 }
 
 } // namespace tessera
