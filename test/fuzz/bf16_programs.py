@@ -89,3 +89,6 @@ def well_formed(rng):
     if writer.program.is_gpu and rng.random() < 0.7:
         writer.program.verdict = "compiles"
     return writer.program
+
+
+FAMILIES = {"bf16": (well_formed, 10)}

@@ -62,3 +62,6 @@ def operation(rng):
     return Program(target, flags=[rng.choice(["-O0", "-O2"])], verdict="either", is_ir=True, text=(
         f"declare {result} {callee}({', '.join(operands)})\n"
         f"define {result} @run({values}) {attributes} {{\n  {body}\n}}\n"))
+
+
+FAMILIES = {"mutant": (mutant, 19), "ir": (operation, 6)}

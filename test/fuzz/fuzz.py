@@ -4,30 +4,17 @@ See docs/testing.md. LLVM 22's tools must be first on PATH.
 """
 import argparse
 import collections
+import importlib
 import random
 import sys
 import tempfile
 from pathlib import Path
 
-import bf16_programs
-import damaged_programs
-import image_programs
-import matrix_programs
-import wmma_programs
 from judge import Fault, Judge
 
-# Each family, and its share of the seeds.
-FAMILIES = {
-    "matrix": (matrix_programs.well_formed, 28),
-    "bf16": (bf16_programs.well_formed, 10),
-    "wmma": (wmma_programs.well_formed, 6),
-    "image": (image_programs.well_formed, 3),
-    "bad-matrix": (matrix_programs.ill_formed, 17),
-    "bad-wmma": (wmma_programs.ill_formed, 6),
-    "bad-image": (image_programs.ill_formed, 5),
-    "mutant": (damaged_programs.mutant, 19),
-    "ir": (damaged_programs.operation, 6),
-}
+# Each `*_programs.py` names its families, with a function and a share of the seeds for each.
+FAMILIES = {name: family for file in sorted(Path(__file__).parent.glob("*_programs.py"))
+            for name, family in importlib.import_module(file.stem).FAMILIES.items()}
 
 
 def generate(seed):
@@ -56,7 +43,7 @@ def main():
             program, name = make(), f"seed{seed}"
             Path(directory, name).write_text(program.source())
             try:
-                outcomes[family][judge.judge(program, name)] += 1
+                outcomes[family][(program.check or Judge.judge)(judge, program, name)] += 1
             except Fault as fault:
                 outcomes[family]["FAILED"] += 1
                 print(f"== seed {seed} ({family}): {fault}\n$ {judge.last}\n", flush=True)

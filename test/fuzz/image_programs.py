@@ -96,3 +96,6 @@ def ill_formed(rng):
     writer.program.body[-1] += BAD
     writer.program.verdict = "refused"
     return writer.program
+
+
+FAMILIES = {"image": (well_formed, 3), "bad-image": (ill_formed, 5)}

@@ -233,3 +233,6 @@ def ill_formed(rng):
     program.body.append(f"(void){hide(rng, program, text)};{BAD}")
     program.verdict = "refused"
     return program
+
+
+FAMILIES = {"matrix": (well_formed, 28), "bad-matrix": (ill_formed, 17)}

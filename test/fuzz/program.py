@@ -1,6 +1,6 @@
 """A generated program, and the targets and flags that it can be built for."""
 from dataclasses import dataclass, field
-from typing import Optional
+from typing import Callable, Optional
 
 from elements import Memory
 
@@ -32,6 +32,8 @@ class Program:
     # Replaces all of the above, for IR and for mutants.
     text: Optional[str] = None
     is_ir: bool = False
+    # Replaces Judge.judge, with the same arguments, where a family judges in its own way.
+    check: Optional[Callable] = None
 
     @property
     def is_gpu(self):

@@ -127,3 +127,6 @@ def ill_formed(rng):
         "__builtin_wmma_copy_wait(*m);", "(void)&__builtin_wmma_copy_commit<>;"]) + BAD)
     writer.program.verdict = "refused"
     return writer.program
+
+
+FAMILIES = {"wmma": (well_formed, 6), "bad-wmma": (ill_formed, 6)}
