@@ -34,6 +34,10 @@ constexpr struct {
     {12, 5, 0, false, false, false, 0},  // gfx1250
 };
 
+constexpr DescriptorField GCNSizes[] = {{64, 14}, {78, 14}, {128, 13}},
+                          RDNASizes[] = {{62, 14}, {78, 14}, {128, 13}},
+                          RDNA4Sizes[] = {{62, 16}, {78, 16}, {128, 14}};
+
 } // namespace
 
 ImageTarget ImageTarget::get(const Triple &T, StringRef Processor) {
@@ -46,12 +50,23 @@ ImageTarget ImageTarget::get(const Triple &T, StringRef Processor) {
     if (std::tie(V.Major, V.Minor, V.Stepping) >=
         std::tie(G.Major, G.Minor, G.Stepping))
       Target = {Target.Name, G.Images, G.Extended, G.D16, G.CachePolicyBits};
+  Target.Sizes = V.Major < 10   ? GCNSizes
+                 : V.Major < 12 ? RDNASizes
+                                : RDNA4Sizes;
   return Target;
 }
 
 ImageTarget ImageTarget::get(const Function &F) {
   return get(F.getParent()->getTargetTriple(),
              F.getFnAttribute("target-cpu").getValueAsString());
+}
+
+bool ImageTarget::usesD16(const ImageAccess &Access) const {
+  // For these the back end pads gfx810's data to the size of floats, which
+  // saves nothing, and LLVM's assembler then rejects the instruction.
+  return HasD16 &&
+         !(Name == "gfx810" && (Access.Action == ImageAccess::Store ||
+                                Access.Action == ImageAccess::Gather));
 }
 
 std::string ImageTarget::refusal(const ImageAccess &Access) const {

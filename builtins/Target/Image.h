@@ -13,12 +13,18 @@
 #define TESSERA_TARGET_IMAGE_H
 
 #include "IR/Image.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace llvm {
 class Triple;
 } // namespace llvm
 
 namespace tessera {
+
+/// Some bits of an image or sampler descriptor.
+struct DescriptorField {
+  unsigned First, Width;
+};
 
 struct ImageTarget {
   /// The processor, or the architecture of a target that is no AMD GPU.
@@ -30,9 +36,14 @@ struct ImageTarget {
   bool HasD16 = false;
   /// The bits that an instruction's cache policy may have.
   unsigned CachePolicyBits = 0;
+  /// Where an image's width, height and depth are, each less one.
+  llvm::ArrayRef<DescriptorField> Sizes = {};
 
   static ImageTarget get(const llvm::Triple &T, llvm::StringRef Processor);
   static ImageTarget get(const llvm::Function &F);
+
+  /// Whether Tessera's own operations give \p Access 16-bit data.
+  bool usesD16(const ImageAccess &Access) const;
 
   /// Why \p Access cannot be compiled, or an empty string.
   std::string refusal(const ImageAccess &Access) const;

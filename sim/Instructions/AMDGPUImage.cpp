@@ -141,12 +141,17 @@ void Execution::write(Index At) const {
   }
 }
 
+/// The guides' "D16 Instructions" say that float32 is truncated on its way to
+/// float16, and that the other formats are rounded to nearest.
 void Execution::deliver(const Texel &Value, unsigned Mask) const {
+  RoundingMode Mode = I.Data == Format::F16 && channelFormat() == Format::F32
+                          ? RoundingMode::TowardZero
+                          : RoundingMode::NearestTiesToEven;
   L.fillResult(PoisonByte);
   unsigned Room = L.resultSize() / sizeOf(I.Data);
   for (unsigned C = 0, Given = 0; C < 4 && Given < Room; ++C)
     if (Mask >> C & 1)
-      encode(I.Data, Value[C], L.result(), Given++);
+      encode(I.Data, Value[C], L.result(), Given++, Mode);
 }
 
 void Execution::transfer() {
@@ -211,6 +216,10 @@ void Execution::sample() {
     // On a cube's face, coordinates run from 1 to 2.
     double X = real(I.coordinates() + Axis) - (I.Shape == Image::Cube);
     X *= S.Normalized ? View.Size[Axis] : 1;
+    // A coordinate keeps eight bits of its fraction, and is rounded to them
+    // unless the sampler asks for truncation.
+    if (!Blends && !S.Truncates)
+      X = std::rint(X * 256) / 256;
     Point[Axis] = Limit(Blends ? X - 0.5 : std::floor(X), -0x1p40, 0x1p40);
   }
   int64_t Layer =

@@ -37,8 +37,8 @@ constexpr Layout RDNA4 = {{49, 8},  {62, 16}, {78, 16}, {57, 5},  {111, 5}, {128
 // clang-format on
 
 constexpr Field Address = {0, 40}, Type = {124, 4}, Depth = {128, 13};
-constexpr Field Unnormalized = {15, 1}, MagFilter = {84, 2},
-                MinFilter = {86, 2}, LevelFilter = {90, 2};
+constexpr Field Unnormalized = {15, 1}, Truncates = {27, 1},
+                MagFilter = {84, 2}, MinFilter = {86, 2}, LevelFilter = {90, 2};
 constexpr Field selectField(unsigned Channel) { return {96 + 3 * Channel, 3}; }
 constexpr Field edgeField(unsigned Axis) { return {3 * Axis, 3}; }
 
@@ -166,6 +166,7 @@ SamplerWords encodeSampler(const Sampler &S, const GPU &Target) {
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     B.set(edgeField(Axis), S.Edges[Axis]);
   B.set(Unnormalized, !S.Normalized);
+  B.set(Truncates, S.Truncates);
   B.set(MagFilter, S.Linear);
   B.set(MinFilter, S.Linear);
   B.set(LevelFilter, S.LevelFilter);
@@ -182,7 +183,8 @@ Sampler decodeSampler(const SamplerWords &Words, const GPU &Target) {
           B.get(MagFilter) != 0,
           Sampler::Filter(B.get(LevelFilter)),
           B.get(layoutOf(Target).MinLevel) / 256.F,
-          B.get(layoutOf(Target).MaxLevel) / 256.F};
+          B.get(layoutOf(Target).MaxLevel) / 256.F,
+          B.get(Truncates) != 0};
 }
 
 } // namespace tessera::sim

@@ -5,13 +5,12 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Chooses between 16- and 32-bit data for AMDGPU image intrinsics, whether
-/// they come from Tessera's builtins or from Clang's.
+/// Chooses between 16- and 32-bit data for AMDGPU image intrinsics.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Image/Steps.h"
-#include "Target/Image.h"
+#include "Lower/Image/Texels.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -39,6 +38,13 @@ CallInst *repeat(IRBuilderBase &B, CallInst &Call, Type *Result, Value *First) {
   SmallVector<Value *, 12> Operands(Call.args());
   Operands.front() = First;
   return B.CreateIntrinsic(Result, Call.getIntrinsicID(), Operands);
+}
+
+/// The descriptor of the image that \p Read reads.
+Value *imageOf(CallInst &Read) {
+  return *find_if(Read.args(), [](Value *Operand) {
+    return Operand->getType()->isVectorTy();
+  });
 }
 
 bool hasHalves(const Value *V) {
@@ -111,7 +117,7 @@ bool widenHalves(Module &M) {
     Type *Floats = Data->getType()->getWithNewType(B.getFloatTy());
     if (Data == Call)
       Call->replaceAllUsesWith(
-          B.CreateFPTrunc(repeat(B, *Call, Floats, First), Call->getType()));
+          convertAsD16(B, repeat(B, *Call, Floats, First), imageOf(*Call)));
     else
       repeat(B, *Call, B.getVoidTy(), B.CreateFPExt(First, Floats));
     Call->eraseFromParent();
@@ -124,8 +130,7 @@ bool narrowStores(Module &M) {
   bool Changed = false;
   for (CallInst *Store : imageCalls(M, "store.")) {
     Value *Data = Store->getArgOperand(0);
-    if (!Data->getType()->getScalarType()->isFloatTy() ||
-        !ImageTarget::get(*Store->getFunction()).HasD16)
+    if (!Store->getMetadata(MayNarrow))
       continue;
     Value *Halves = Narrower(*Store).narrow(Data);
     if (!Halves)

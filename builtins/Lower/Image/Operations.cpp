@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Image/Steps.h"
-#include "Target/Image.h"
+#include "Lower/Image/Texels.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
@@ -102,6 +102,16 @@ Values address(IRBuilderBase &B, const ImageOperation &Op,
   return Coordinates;
 }
 
+/// How many of the first coordinates are floored for a point filter. The size
+/// of a chosen level is not in the descriptor, and a cube takes a direction.
+unsigned numFlooredAxes(const ImageOperation &Op) {
+  if (Op.Access->Action != ImageAccess::Sample ||
+      Op.Access->Detail == ImageAccess::Level ||
+      Op.Shape->Layers == ImageShape::Cube)
+    return 0;
+  return Op.numCoordinates() - (Op.Shape->Layers == ImageShape::Array);
+}
+
 Value *descriptor(IRBuilderBase &B, Value *From, ImageOperation::Form Form,
                   unsigned Words, unsigned Offset) {
   if (Form == ImageOperation::Value)
@@ -131,7 +141,8 @@ void lower(CallInst &Call, const ImageOperation &Op) {
   IRBuilder<> B(&Call);
   Type *Data = Op.dataType(Call.getContext());
   // No instruction has bfloat data, or a vector of one.
-  Type *Scalar = Op.Data == Element::F16 ? B.getHalfTy() : B.getFloatTy();
+  bool IsD16 = Op.Data == Element::F16 && Target.usesD16(*Op.Access);
+  Type *Scalar = IsD16 ? B.getHalfTy() : B.getFloatTy();
   Type *Converted = Data->getWithNewType(Scalar);
   Type *Registers = Op.Length > 1 ? Converted : Scalar;
   bool Stores = Op.Access->Action == ImageAccess::Store;
@@ -144,21 +155,34 @@ void lower(CallInst &Call, const ImageOperation &Op) {
   Arguments.push_back(B.getInt32(Op.Access->Action == ImageAccess::Gather
                                      ? 1 << Op.Channel
                                      : (1 << std::max(Op.Length, 1U)) - 1));
-  Arguments.append(address(B, Op, Rest.take_back(Op.numAddressOperands())));
-  Arguments.push_back(descriptor(B, Rest[0], Op.Texture, 8, 0));
-  // The sampler says whether coordinates are normalised.
+  Value *Image = descriptor(B, Rest[0], Op.Texture, 8, 0), *Sampler = nullptr;
+  Values Address(Rest.take_back(Op.numAddressOperands()));
   if (Op.Access->usesSampler())
-    Arguments.append({descriptor(B, Rest[Op.Sampler == ImageOperation::Value],
-                                 Op.Sampler, 4, ObjectSamplerOffset),
-                      B.getFalse()});
+    Sampler = descriptor(B, Rest[Op.Sampler == ImageOperation::Value],
+                         Op.Sampler, 4, ObjectSamplerOffset);
+  if (unsigned Axes = numFlooredAxes(Op))
+    floorForPointFilter(B, Target, MutableArrayRef(Address).take_front(Axes),
+                        Image, Sampler);
+  Arguments.append(address(B, Op, Address));
+  Arguments.push_back(Image);
+  // The sampler says whether coordinates are normalised.
+  if (Sampler)
+    Arguments.append({Sampler, B.getFalse()});
   // No reports of failed fetches, and the default cache policy.
   Arguments.append(2, B.getInt32(0));
 
-  Value *Result = B.CreateIntrinsic(Stores ? B.getVoidTy() : Registers,
-                                    intrinsicOf(Op, Target), Arguments);
-  if (!Stores)
+  CallInst *Access = B.CreateIntrinsic(Stores ? B.getVoidTy() : Registers,
+                                       intrinsicOf(Op, Target), Arguments);
+  if (!Stores) {
+    Value *Texel = IsD16                     ? Access
+                   : Op.Data == Element::F16 ? convertAsD16(B, Access, Image)
+                                             : keepAsFloats(B, Access);
+    Type *Read = Data->getWithNewType(Texel->getType()->getScalarType());
     Call.replaceAllUsesWith(
-        B.CreateFPTrunc(B.CreateBitCast(Result, Converted), Data));
+        B.CreateFPTrunc(B.CreateBitCast(Texel, Read), Data));
+  } else if (!IsD16 && Target.usesD16(*Op.Access)) {
+    Access->setMetadata(MayNarrow, MDNode::get(Call.getContext(), {}));
+  }
   Call.eraseFromParent();
 }
 

@@ -12,11 +12,18 @@
 #ifndef TESSERA_LOWER_IMAGE_STEPS_H
 #define TESSERA_LOWER_IMAGE_STEPS_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Module;
 } // namespace llvm
 
 namespace tessera::image {
+
+/// The metadata on a store that may become a d16 store. Tessera's own images
+/// are floating or normalised; those of other code may hold integers, for which
+/// 16-bit data means something else.
+constexpr llvm::StringLiteral MayNarrow = "tessera.may_narrow";
 
 /// Turns each tessera.image.* operation into an AMDGPU image intrinsic.
 bool lowerOperations(llvm::Module &M);
@@ -24,7 +31,7 @@ bool lowerOperations(llvm::Module &M);
 /// Gives 32-bit data to the half image intrinsics of GPUs that have no d16.
 bool widenHalves(llvm::Module &M);
 
-/// Turns stores of widened halves into d16 stores.
+/// Turns the marked stores of widened halves into d16 stores.
 bool narrowStores(llvm::Module &M);
 
 } // namespace tessera::image

@@ -61,6 +61,8 @@ struct Sampler {
   bool Normalized, Linear;
   Filter LevelFilter;
   float MinLevel, MaxLevel;
+  /// Whether a point filter truncates coordinates. HIP never asks for that.
+  bool Truncates = false;
 };
 
 /// Write the eight and the four words of the GPU's descriptors.

@@ -9,6 +9,10 @@
 // RUN: %{compile} -mcpu=gfx1030 %{check}=ALL,D16,PACKED,RDNA
 // RUN: %{compile} -mcpu=gfx1100 %{check}=ALL,D16,PACKED,RDNA
 // RUN: %{compile} -mcpu=gfx1201 %{check}=ALL,D16,PACKED,RDNA
+//
+// What Tessera's builtins become on gfx810 also passes through the assembler.
+// RUN: %{compile} -mcpu=gfx810 -DOWN_ONLY
+// RUN: llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx810 -filetype=null %t.s
 
 typedef _Float16 h1;
 typedef _Float16 h2 __attribute__((ext_vector_type(2)));
@@ -46,17 +50,18 @@ h4 sample4(ARGS) {
 }
 
 // The back end works round hardware faults by reserving four registers for the
-// packed gathers of gfx810 and gfx900, and for the packed stores of gfx810.
+// packed gathers of gfx810 and gfx900, and for the packed stores of gfx810. The
+// assembler rejects those of gfx810, which therefore keep 32-bit data.
 // WIDE: gather: gather4_lz registers=4 dmask=0x4
 // UNPACKED: gather: gather4_lz registers=4 dmask=0x4 d16
-// GFX810: gather: gather4_lz registers=4 dmask=0x4 d16
+// GFX810: gather: gather4_lz registers=4 dmask=0x4
 // GFX900: gather: gather4_lz registers=4 dmask=0x4 d16
 // RDNA: gather: gather4_lz registers=2 dmask=0x4 d16
 h4 gather(ARGS) { return __builtin_image_gather4((h4)0, "2d", 2, t, s, u, u); }
 
 // WIDE: store4: store registers=4 dmask=0xf
 // UNPACKED: store4: store registers=4 dmask=0xf d16
-// GFX810: store4: store registers=4 dmask=0xf d16
+// GFX810: store4: store registers=4 dmask=0xf
 // PACKED: store4: store registers=2 dmask=0xf d16
 void store4(ARGS, h4 v) { __builtin_image_store(v, "2d", t, x, x); }
 
@@ -83,22 +88,32 @@ float two_used(ARGS) {
 // WIDE: clangs: store registers=4 dmask=0xf
 // D16: clangs: load registers={{[24]}} dmask=0xf d16
 // D16: clangs: store registers={{[24]}} dmask=0xf d16
+#ifndef OWN_ONLY
 void clangs(ARGS) {
   h4 v = __builtin_amdgcn_image_load_2d_v4f16_i32(15, x, x, t, 0, 0);
   __builtin_amdgcn_image_store_1d_v4f16_i32(v, 15, x, t, 0, 0);
 }
+#endif
 
 // WIDE: widened: store registers=4 dmask=0xf
 // UNPACKED: widened: store registers=4 dmask=0xf d16
-// GFX810: widened: store registers=4 dmask=0xf d16
+// GFX810: widened: store registers=4 dmask=0xf
 // PACKED: widened: store registers=2 dmask=0xf d16
 void widened(ARGS, h4 v) {
+  __builtin_image_store(__builtin_convertvector(v, f4), "2d", t, x, x);
+}
+
+// The image of one of Clang's builtins may hold integers.
+// ALL: clangs_widened: store registers=4 dmask=0xf
+void clangs_widened(ARGS, h4 v) {
   __builtin_amdgcn_image_store_2d_v4f32_i32(__builtin_convertvector(v, f4), 15,
                                             x, x, t, 0, 0);
 }
 
 // WIDE: assembled: store registers=4 dmask=0xf
-// D16: assembled: store registers={{[24]}} dmask=0xf d16
+// UNPACKED: assembled: store registers=4 dmask=0xf d16
+// GFX810: assembled: store registers=4 dmask=0xf
+// PACKED: assembled: store registers=2 dmask=0xf d16
 void assembled(ARGS, h2 v, h1 w) {
   __builtin_image_store((f4){v.y, v.x, w, 1}, "1d", t, x);
 }
@@ -107,3 +122,7 @@ void assembled(ARGS, h2 v, h1 w) {
 void inexact(ARGS, h2 v, h1 w) {
   __builtin_image_store((f4){v.y, v.x, w, 0.1f}, "1d", t, x);
 }
+
+// A d16 read would truncate where this conversion rounds to nearest.
+// ALL: converted: load registers=1 dmask=0x1
+h1 converted(ARGS) { return __builtin_image_load(0.0f, "1d", t, x); }
