@@ -83,6 +83,11 @@ struct WmmaOp {
   /// How many fragment types an operation of kind \p K names.
   static unsigned numFragments(Kind K);
 
+  /// Whether all lanes of a wave must carry out the operation together.
+  bool isWaveWide() const {
+    return What != Fill && What != Row && What != Column && What != CopyAsync;
+  }
+
   /// Fails, in words for the user, unless the fragments fit together.
   llvm::Error verify() const;
 

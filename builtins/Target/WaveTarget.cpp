@@ -121,6 +121,8 @@ WaveTarget WaveTarget::get(const Triple &T, StringRef CPU, StringRef Features,
     describeNVIDIA(Result, Features, Chosen);
   else if (T.isAMDGCN())
     describeAMD(Result, Features);
+  else if (T.isGPU() || T.isSPIROrSPIRV() || T.isDXIL())
+    Result = {OtherGPU, T.getArchName().str()};
   return Result;
 }
 
@@ -162,7 +164,7 @@ Layout WaveTarget::layoutOf(const Fragment &F) const {
 
 unsigned WaveTarget::numElements(const Fragment &F) const {
   unsigned Share = F.rows() * F.columns() / WaveSize;
-  if (Vendor == OneLane)
+  if (Vendor == OneLane || Vendor == OtherGPU)
     return Share;
   std::optional<Shape> Tile = opaqueTile(F);
   if (!Tile)
@@ -174,7 +176,23 @@ unsigned WaveTarget::numElements(const Fragment &F) const {
   return 16 * (F.rows() / Part.rows()) * (F.columns() / Part.columns());
 }
 
+FunctionType *WaveTarget::typeOf(const WmmaOp &Op, LLVMContext &Context) const {
+  return Op.type(Context, [&](const Fragment &F) { return numElements(F); });
+}
+
+Error WaveTarget::checkFamily() const {
+  if (Vendor != OtherGPU)
+    return Error::success();
+  return createStringError(
+      formatv("wmma has no lowering for {0}, whose wave size and fragment "
+              "layouts are unknown; name an NVIDIA or AMD GPU, as in "
+              "--offload-arch=gfx1100",
+              Name));
+}
+
 Error WaveTarget::check(const WmmaOp &Op) const {
+  if (Error E = checkFamily())
+    return E;
   if (Vendor == OneLane || Op.Fragments.empty())
     return Error::success();
   if (Version < (Vendor == NVIDIA ? 30 : 6))

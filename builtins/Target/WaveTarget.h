@@ -25,7 +25,9 @@ namespace tessera {
 struct Options;
 
 struct WaveTarget {
-  enum Family { OneLane, NVIDIA, AMD };
+  /// A CPU is one lane. OtherGPU has waves, of which the lowering knows
+  /// nothing.
+  enum Family { OneLane, NVIDIA, AMD, OtherGPU };
 
   Family Vendor = OneLane;
   /// As in "sm_80" or "gfx1100".
@@ -57,7 +59,12 @@ struct WaveTarget {
   Layout layoutOf(const Fragment &F) const;
   /// The length of a lane's share of \p F.
   unsigned numElements(const Fragment &F) const;
+  /// The type that the declaration of \p Op must have here.
+  llvm::FunctionType *typeOf(const WmmaOp &Op,
+                             llvm::LLVMContext &Context) const;
 
+  /// Fails, in words for the user, if nothing of wmma can be compiled here.
+  llvm::Error checkFamily() const;
   /// Fails, in words for the user, if \p Op cannot be compiled here.
   llvm::Error check(const WmmaOp &Op) const;
 };

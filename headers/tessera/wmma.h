@@ -72,41 +72,44 @@ fill_fragment(F &f, const typename F::fill_argument_type &value) {
 
 /// Loads a matrix_a or matrix_b whose rows or columns are `ld` elements apart.
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void load_matrix_sync(F &f, const T *p, unsigned ld) {
+TESSERA_DETAIL_ACCESS("1")
+void load_matrix_sync(F &f, const T *p, unsigned ld) {
   TESSERA_DETAIL_LOAD(detail::own_order, ld);
 }
 
 /// Loads an accumulator.
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void load_matrix_sync(F &f, const T *p, unsigned ld,
-                                             layout_t layout) {
+TESSERA_DETAIL_ACCESS("1")
+void load_matrix_sync(F &f, const T *p, unsigned ld, layout_t layout) {
   TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_LOAD, ld);
 }
 
 /// Loads what lies inside `e` and zeros elsewhere, from any pointer and stride.
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void load_matrix_sync(F &f, const T *p, unsigned ld,
-                                             extent e) {
+TESSERA_DETAIL_ACCESS("1")
+void load_matrix_sync(F &f, const T *p, unsigned ld, extent e) {
   TESSERA_DETAIL_LOAD(detail::own_order, ld, e.rows, e.cols);
 }
 
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void load_matrix_sync(F &f, const T *p, unsigned ld,
-                                             layout_t layout, extent e) {
+TESSERA_DETAIL_ACCESS("1")
+void load_matrix_sync(F &f, const T *p, unsigned ld, layout_t layout,
+                      extent e) {
   TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_LOAD, ld, e.rows, e.cols);
 }
 
 /// Stores an accumulator. Every lane of the wave can read it afterwards.
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void store_matrix_sync(T *p, const F &f, unsigned ld,
-                                              layout_t layout) {
+TESSERA_DETAIL_ACCESS("0")
+void store_matrix_sync(T *p, const F &f, unsigned ld, layout_t layout) {
   TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_STORE, ld);
 }
 
 /// Stores what lies inside `e`, to any pointer and stride.
 template <class F, class T, class V = detail::view_of<F>>
-TESSERA_DETAIL_WRAPPER void store_matrix_sync(T *p, const F &f, unsigned ld,
-                                              layout_t layout, extent e) {
+TESSERA_DETAIL_ACCESS("0")
+void store_matrix_sync(T *p, const F &f, unsigned ld, layout_t layout,
+                       extent e) {
   TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_STORE, ld, e.rows, e.cols);
 }
 

@@ -239,6 +239,9 @@ Model modelNVVM(Callee C) {
       const Allocation *A = L.Grid->Mem.find(L.get<void *>(0), 0);
       return A && A->Where == Where;
     });
+  if (Name == "isspacep.local")
+    return computes(
+        [](Lane &L) { return L.Stack.contains(L.get<uintptr_t>(0), 1); });
   if (Kind == "idp4a" || Kind == "idp2a")
     return dotProduct(Name);
   if (Name == "prmt")

@@ -12,7 +12,6 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Pointers.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
@@ -23,8 +22,7 @@ static void copy(Wave &W, Value *To, Value *From) {
   Builder &B = W.B;
   // A pointer of unknown origin is taken at its word.
   auto MayBeIn = [](Value *Pointer, unsigned Space) {
-    return is_contained({Space, unsigned(GenericSpace)}, originOf(Pointer)) &&
-           !isa<AllocaInst>(getUnderlyingObject(Pointer));
+    return is_contained({Space, unsigned(GenericSpace)}, originOf(Pointer));
   };
   if (W.Target.hasAsyncCopy() && MayBeIn(To, SharedSpace) &&
       MayBeIn(From, GlobalSpace)) {

@@ -11,6 +11,7 @@
 
 #include "Lower/Wmma/Emit.h"
 #include "Lower/Wmma/Pointers.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -140,6 +141,12 @@ Function *intrinsic(Builder &B, const Twine &Name, ArrayRef<Type *> Overloads) {
                                            Overloads);
 }
 
+Value *callWaveWide(Builder &B, Function *Callee, ArrayRef<Value *> Arguments) {
+  CallInst *Call = B.CreateCall(Callee, Arguments);
+  Call->setConvergent();
+  return Call;
+}
+
 Value *callOnRegisters(Builder &B, Function *Callee, ArrayRef<Value *> Vectors,
                        Type *ResultElement) {
   SmallVector<Value *> Arguments;
@@ -147,8 +154,8 @@ Value *callOnRegisters(Builder &B, Function *Callee, ArrayRef<Value *> Vectors,
     append_range(
         Arguments,
         toRegisters(B, Vector, Callee->getArg(Arguments.size())->getType()));
-  return fromRegisters(B, resultRegisters(B, B.CreateCall(Callee, Arguments)),
-                       ResultElement);
+  return fromRegisters(
+      B, resultRegisters(B, callWaveWide(B, Callee, Arguments)), ResultElement);
 }
 
 Value *constantTable(Builder &B, Constant *Entries) {
@@ -183,6 +190,19 @@ void emitLoop(Builder &B, Value *Count, function_ref<void(Value *)> Body) {
   B.SetInsertPoint(Inside);
   Body(Index);
   B.SetInsertPoint(After);
+}
+
+void emitRolledLoop(Builder &B, unsigned Count,
+                    function_ref<void(Value *)> Body) {
+  LLVMContext &Context = B.getContext();
+  MDNode *Rolled =
+      MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+  emitLoop(B, B.getInt32(Count), [&](Value *Index) {
+    B.GetInsertBlock()->getTerminator()->setMetadata(
+        LLVMContext::MD_loop,
+        makePostTransformationMetadata(Context, nullptr, {}, Rolled));
+    Body(Index);
+  });
 }
 
 Value *emitBranch(Builder &B, Value *Condition, function_ref<Value *()> Then,

@@ -51,6 +51,10 @@ llvm::Value *combine(Builder &B, Reduction How, llvm::Value *L, llvm::Value *R);
 /// Declares the intrinsic `llvm.<Name>`.
 llvm::Function *intrinsic(Builder &B, const llvm::Twine &Name,
                           llvm::ArrayRef<llvm::Type *> Overloads = {});
+/// Calls an intrinsic that the whole wave must run together. The call says so
+/// itself, because LLVM 22 does not for NVIDIA's matrix intrinsics.
+llvm::Value *callWaveWide(Builder &B, llvm::Function *Callee,
+                          llvm::ArrayRef<llvm::Value *> Arguments);
 /// Calls an NVVM matrix intrinsic, which takes \p Vectors register by register.
 llvm::Value *callOnRegisters(Builder &B, llvm::Function *Callee,
                              llvm::ArrayRef<llvm::Value *> Vectors,
@@ -67,6 +71,10 @@ llvm::Value *temporary(Builder &B, llvm::Type *T);
 /// Runs \p Body for each i32 from 0 up to \p Count, which must be positive.
 void emitLoop(Builder &B, llvm::Value *Count,
               llvm::function_ref<void(llvm::Value *)> Body);
+
+/// As emitLoop(), for a body so long that the optimiser must not repeat it.
+void emitRolledLoop(Builder &B, unsigned Count,
+                    llvm::function_ref<void(llvm::Value *)> Body);
 
 /// `Condition ? Then() : Else()`, by a branch. Both give a value, or both null.
 llvm::Value *emitBranch(Builder &B, llvm::Value *Condition,

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Instructions.h"
+#include "Lower/Wmma/Convergence.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
@@ -34,7 +35,7 @@ static Value *issueMFMA(Builder &B, const MatrixInstruction &I,
   Function *Callee = intrinsic(B, I.Intrinsic);
   Type *Input = Callee->getArg(0)->getType();
   Value *NoModifier = B.getInt32(0);
-  return B.CreateCall(Callee,
+  return callWaveWide(B, Callee,
                       {B.CreateBitCast(O.A, Input), B.CreateBitCast(O.B, Input),
                        O.C, NoModifier, NoModifier, NoModifier});
 }
@@ -72,8 +73,10 @@ static Value *issueWMMA(Builder &B, const MatrixInstruction &I,
                  B.getInt1(O.Saturate)};
   else if (IsNarrow)
     Arguments.push_back(/*High=*/B.getFalse());
-  Sum = B.CreateCall(
-      intrinsic(B, I.Intrinsic, {Sum->getType(), Left->getType()}), Arguments);
+  requestHolds(*B.GetInsertBlock()->getParent());
+  Sum = callWaveWide(
+      B, intrinsic(B, I.Intrinsic, {Sum->getType(), Left->getType()}),
+      Arguments);
 
   if (IsSpread)
     Sum = B.CreateShuffleVector(Sum, createStrideMask(0, 2, Length));

@@ -79,7 +79,7 @@ Value *tryLoadMatrix(Wave &W, const Access &A, const Layout &L) {
                   "nvvm.ldmatrix.sync.aligned.m8n8.x" + Twine(Count) +
                       (Trans ? ".trans" : "") + ".b16",
                   Shared);
-    append_range(Registers, resultRegisters(B, B.CreateCall(Load, Address)));
+    append_range(Registers, resultRegisters(B, callWaveWide(B, Load, Address)));
   }
   return fromRegisters(B, Registers, A.ElementType);
 }

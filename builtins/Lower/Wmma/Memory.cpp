@@ -60,9 +60,19 @@ Value *Access::isInterior(Builder &B) const {
                      B.CreateICmpSGE(Columns, B.getInt32(Size.Col)));
 }
 
-Align Access::promisedAlignment(Builder &B) const {
-  return tessera::promisedAlignment(Pointer, Stride, ElementBytes,
-                                    B.GetInsertBlock()->getDataLayout());
+Value *Access::isAligned(Builder &B, Align Start, Align Line) const {
+  Value *Address = B.CreatePtrToInt(Pointer, B.getInt32Ty());
+  Value *Bytes = B.CreateMul(Stride, B.getInt32(ElementBytes));
+  return B.CreateIsNull(B.CreateOr(B.CreateAnd(Address, Start.value() - 1),
+                                   B.CreateAnd(Bytes, Line.value() - 1)));
+}
+
+LineAlignment Access::alignment(Wave &W, Align Needed) const {
+  LineAlignment Lines = examineAlignment(Pointer, Stride, ElementBytes, Needed,
+                                         W.B.GetInsertBlock()->getDataLayout());
+  // Unoptimised, not even a constant stride is known to break the promise.
+  Lines.IsDoubtful |= !W.isOptimized();
+  return Lines;
 }
 
 Value *Access::transfer(Builder &B, Value *Address, ArrayRef<int> Which,
@@ -146,8 +156,8 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
   return A.Stored ? nullptr : fromRegisters(B, Loaded, A.ElementType);
 }
 
-/// An extent promises nothing about alignment, so that is tested at run time.
-Value *transferInterior(Wave &W, const Access &A, const Layout &L) {
+/// Moves the whole tile, in wide runs if a test at run time finds it aligned.
+Value *transferTested(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
   auto Narrow = [&] { return transferRuns(W, A, L, Align(A.ElementBytes)); };
   bool MayUseLoadMatrix =
@@ -155,13 +165,11 @@ Value *transferInterior(Wave &W, const Access &A, const Layout &L) {
   Align Wanted = MayUseLoadMatrix
                      ? WidestAccess
                      : Align(runLength(A, L, WidestAccess) * A.ElementBytes);
-  if (Wanted == A.ElementBytes)
+  if (Wanted == A.ElementBytes || !W.isOptimized())
     return Narrow();
-  Value *Bits = B.CreateOr(B.CreatePtrToInt(A.Pointer, B.getInt32Ty()),
-                           B.CreateMul(A.Stride, B.getInt32(A.ElementBytes)));
-  Value *IsAligned = B.CreateIsNull(B.CreateAnd(Bits, Wanted.value() - 1));
   return emitBranch(
-      B, IsAligned, [&] { return transferWhole(W, A, L, Wanted); }, Narrow);
+      B, A.isAligned(B, Wanted, Wanted),
+      [&] { return transferWhole(W, A, L, Wanted); }, Narrow);
 }
 
 } // namespace
@@ -170,14 +178,14 @@ Value *lowerAccess(Wave &W, const Access &A) {
   Layout L = W.Target.layoutOf(A.Kind);
   if (A.IsTransposed)
     L = L.transposed();
+  // An extent promises nothing about alignment.
   if (A.Rows)
     return emitBranch(
-        W.B, A.isInterior(W.B), [&] { return transferInterior(W, A, L); },
+        W.B, A.isInterior(W.B), [&] { return transferTested(W, A, L); },
         [&] { return transferInside(W, A, L); });
-  // Unoptimised, not even a constant stride is known to break the promise.
-  return transferWhole(W, A, L,
-                       W.isOptimized() ? A.promisedAlignment(W.B)
-                                       : Align(A.ElementBytes));
+  LineAlignment Lines = A.alignment(W, WidestAccess);
+  return Lines.IsDoubtful ? transferTested(W, A, L)
+                          : transferWhole(W, A, L, Lines.Expected);
 }
 
 } // namespace tessera

@@ -12,6 +12,7 @@
 #ifndef TESSERA_LOWER_WMMA_MEMORY_H
 #define TESSERA_LOWER_WMMA_MEMORY_H
 
+#include "Lower/Wmma/Pointers.h"
 #include "Lower/Wmma/Wave.h"
 
 namespace tessera {
@@ -44,7 +45,11 @@ struct Access {
   }
   /// Whether the extent covers the whole tile.
   llvm::Value *isInterior(Builder &B) const;
-  llvm::Align promisedAlignment(Builder &B) const;
+  /// Whether the pointer is a multiple of \p Start, and the stride of \p Line.
+  llvm::Value *isAligned(Builder &B, llvm::Align Start, llvm::Align Line) const;
+  /// What is known of an access with no extent, whose address should be a
+  /// multiple of \p Needed.
+  LineAlignment alignment(Wave &W, llvm::Align Needed) const;
 
   /// Loads, or stores, the fragment's elements \p Which at \p Address.
   /// \returns what was loaded; null for a store.

@@ -61,11 +61,20 @@ public:
   TileMultiplier(Wave &W, const Product &P)
       : A(firstTile(W.Target.layoutOf(P.A.Kind))),
         B(firstTile(W.Target.layoutOf(P.B.Kind))),
-        C(firstTile(W.Target.layoutOf(P.C.Kind))), W(W), P(P) {}
+        C(firstTile(W.Target.layoutOf(P.C.Kind))), Caller(W), P(P) {}
 
   const Layout A, B, C;
 
   Value *multiply(Value *TileA, Value *TileB, Value *TileC) const {
+    return Caller.repeat("multiply_" + P.A.Kind.name() + "_" + P.B.Kind.name(),
+                         TileC->getType(), {TileA, TileB, TileC},
+                         [&](Wave &W, ArrayRef<Value *> Tiles) {
+                           return expand(W, Tiles[0], Tiles[1], Tiles[2]);
+                         });
+  }
+
+private:
+  Value *expand(Wave &W, Value *TileA, Value *TileB, Value *TileC) const {
     Layout Rows = C.rowsOnly(),
            Columns = C.transposed().rowsOnly().transposed();
     Layout Depth{{}, SmallVector<Coord, 6>(C.LaneBits.size())};
@@ -84,8 +93,7 @@ public:
         C);
   }
 
-private:
-  Wave &W;
+  Wave &Caller;
   const Product &P;
 };
 
@@ -149,7 +157,7 @@ Value *multiplyInLoop(Builder &B, const TileMultiplier &T, const Product &P,
   Spilled Left(B, P.A.Vector, T.A.size()), Right(B, P.B.Vector, T.B.size()),
       Sums(B, P.C.Vector, T.C.size());
   Value *Across = B.getInt32(Grid.N), *Deep = B.getInt32(Grid.K);
-  emitLoop(B, B.getInt32(Grid.M * Grid.N * Grid.K), [&](Value *Index) {
+  emitRolledLoop(B, Grid.M * Grid.N * Grid.K, [&](Value *Index) {
     Value *Tile = B.CreateUDiv(Index, Deep), *K = B.CreateURem(Index, Deep);
     auto AtDepth = [&](Value *Outer) {
       return B.CreateAdd(B.CreateMul(Outer, Deep), K);

@@ -15,7 +15,6 @@
 
 #include "Lower/Wmma/Opaque.h"
 #include "Lower/Wmma/Pointers.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -62,9 +61,9 @@ Function *memoryIntrinsic(Builder &B, const Fragment &Tile, bool IsStore,
 
 Value *loadTile(Builder &B, const Fragment &Tile, Order Memory, Value *Pointer,
                 Value *Stride) {
-  Value *Loaded =
-      B.CreateCall(memoryIntrinsic(B, Tile, /*IsStore=*/false, Memory, Pointer),
-                   {Pointer, Stride});
+  Value *Loaded = callWaveWide(
+      B, memoryIntrinsic(B, Tile, /*IsStore=*/false, Memory, Pointer),
+      {Pointer, Stride});
   return fromRegisters(B, resultRegisters(B, Loaded),
                        typeOf(Tile.Type, B.getContext()));
 }
@@ -75,7 +74,7 @@ void storeTile(Builder &B, const Fragment &Tile, Order Memory, Value *Pointer,
   SmallVector<Value *> Arguments{Pointer};
   append_range(Arguments, toRegisters(B, Vector, Store->getArg(1)->getType()));
   Arguments.push_back(Stride);
-  B.CreateCall(Store, Arguments);
+  callWaveWide(B, Store, Arguments);
 }
 
 /// The rows, or the columns, of this lane's elements of \p Tile, as i32.
@@ -116,23 +115,20 @@ Value *transferByElement(Builder &B, const Access &A, const Tiling &T) {
   return A.Stored ? nullptr : join(B, Loaded);
 }
 
-bool isKnownMisaligned(Builder &B, const Access &A) {
-  int64_t Offset = 0;
-  GetPointerBaseWithConstantOffset(A.Pointer, Offset,
-                                   B.GetInsertBlock()->getDataLayout());
-  // A line of 16 bytes is all of an 8-bit tile's, so those need no more.
-  return A.promisedAlignment(B) < WidestAccess ||
-         (A.ElementBytes > 1 && !isAligned(TileAlignment, Offset));
+/// The sum of the constant steps on the way to \p Pointer.
+uint64_t constantOffsetOf(const Value *Pointer, Builder &B) {
+  const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
+  APInt Offset(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  Pointer->stripAndAccumulateConstantOffsets(
+      DL, Offset, /*AllowNonInbounds=*/true, /*AllowInvariantGroup=*/false,
+      [](Value &, APInt &Variable) {
+        Variable.clearAllBits();
+        return true;
+      });
+  return Offset.getZExtValue();
 }
 
-} // namespace
-
-Value *lowerOpaqueAccess(Wave &W, const Access &A) {
-  Builder &B = W.B;
-  Tiling T(W.Target, A.Kind);
-  if (T.Tile.Type != A.Kind.Type || isKnownMisaligned(B, A))
-    return transferByElement(B, A, T);
-
+Value *transferByTile(Builder &B, const Access &A, const Tiling &T) {
   Order Memory = A.IsTransposed ? Order::Column : Order::Row;
   SmallVector<Value *> Loaded;
   for (auto [Index, Origin] : enumerate(T.Origins)) {
@@ -145,6 +141,24 @@ Value *lowerOpaqueAccess(Wave &W, const Access &A) {
       Loaded.push_back(loadTile(B, T.Tile, Memory, Address, A.Stride));
   }
   return A.Stored ? nullptr : join(B, Loaded);
+}
+
+} // namespace
+
+Value *lowerOpaqueAccess(Wave &W, const Access &A) {
+  Builder &B = W.B;
+  Tiling T(W.Target, A.Kind);
+  auto ByElement = [&] { return transferByElement(B, A, T); };
+  auto ByTile = [&] { return transferByTile(B, A, T); };
+  // A line of 16 bytes is all of an 8-bit tile's, so those need no more.
+  Align Needed = A.ElementBytes == 1 ? WidestAccess : TileAlignment;
+  LineAlignment Lines = A.alignment(W, Needed);
+  if (T.Tile.Type != A.Kind.Type || Lines.Expected < WidestAccess ||
+      !isAligned(Needed, constantOffsetOf(A.Pointer, B)))
+    return ByElement();
+  return Lines.IsDoubtful ? emitBranch(B, A.isAligned(B, Needed, WidestAccess),
+                                       ByTile, ByElement)
+                          : ByTile();
 }
 
 Value *multiplyOpaque(Wave &W, const Product &P) {

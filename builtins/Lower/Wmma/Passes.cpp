@@ -10,11 +10,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Pipeline.h"
+#include "Lower/Wmma/AddressSpaces.h"
+#include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/OneLane.h"
 #include "Lower/Wmma/Opaque.h"
+#include "Lower/Wmma/PrivateMemory.h"
 #include "Lower/Wmma/Rearrange.h"
-#include "Lower/Wmma/VendorIntrinsics.h"
+#include "Lower/Wmma/Split.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -69,6 +72,8 @@ private:
         continue;
       }
       W.B.SetInsertPoint(Call);
+      if (W.Target.Vendor != WaveTarget::OneLane)
+        trapOnPrivateMemory(W, *Call);
       if (Value *Result = lower(W, Op, *Call))
         Call->replaceAllUsesWith(Result);
       Call->eraseFromParent();
@@ -81,10 +86,7 @@ private:
                      const Function &Declaration) {
     if (Error E = Target.check(Op))
       return E;
-    return expectType(Declaration,
-                      Op.type(Declaration.getContext(), [&](const Fragment &F) {
-                        return Target.numElements(F);
-                      }));
+    return expectType(Declaration, Target.typeOf(Op, Declaration.getContext()));
   }
 
   Value *lower(Wave &W, const WmmaOp &Op, CallInst &Call) {
@@ -137,30 +139,30 @@ struct WmmaPass : PassInfoMixin<WmmaPass> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
-    bool Changed = When == Stage::Finish ? finishVendorIntrinsics(M)
-                   : When == Stage::Start && hasWaves(M) ? markConvergent(M)
-                                                         : lower(M, Analyses);
+    bool Changed = When == Stage::Start   ? start(M, Analyses)
+                   : When == Stage::Lower ? lower(M, Analyses)
+                                          : finish(M);
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 
 private:
-  /// Does not rely on the front end to have said so.
-  static bool markConvergent(Module &M) {
-    return forEachOperation<WmmaOp>(
-        M, [](const WmmaOp &Op, Function &Declaration) {
-          if (!is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column,
-                             WmmaOp::CopyAsync},
-                            Op.What))
-            return Declaration.setConvergent();
-          Declaration.setNotConvergent();
-          for (User *U : Declaration.users())
-            cast<CallInst>(U)->setNotConvergent();
-        });
+  bool start(Module &M, ModuleAnalysisManager &Analyses) const {
+    bool Changed = hasWaves(M) ? markConvergent(M) : lower(M, Analyses);
+    if (hasWaves(M))
+      rejectPrivateMemory(M);
+    return forgetAccessMarks(M) || Changed;
+  }
+
+  static bool finish(Module &M) {
+    return M.getTargetTriple().isNVPTX() ? specializeAddressSpaces(M)
+                                         : holdProducts(M);
   }
 
   /// For a CPU this happens at the start, so that the matrix lowering has all
   /// its stages for the result. For a GPU it waits until pointers are known.
   bool lower(Module &M, ModuleAnalysisManager &Analyses) const {
+    if (hasWaves(M))
+      splitLargeOperations(M);
     ModuleLowering Lowering(M);
     std::optional<ArrayRef<Function *>> Lowered = Lowering.run();
     if (!Lowered || !hasWaves(M) || Level == OptimizationLevel::O0)

@@ -41,12 +41,45 @@ bool findPassedValues(const Argument &A,
   return true;
 }
 
+/// Adds to \p Pointers those from which the integer \p Address is computed, as
+/// code does that rounds a pointer up to an alignment.
+bool findRoundedPointers(const Value *Address,
+                         SmallVectorImpl<const Value *> &Pointers) {
+  const Value *Next = nullptr;
+  while (match(Address, m_BinOp(m_Value(Next), m_ConstantInt())) &&
+         is_contained({Instruction::Add, Instruction::Sub, Instruction::And,
+                       Instruction::Or},
+                      cast<Operator>(Address)->getOpcode()))
+    Address = Next;
+  if (!match(Address, m_PtrToInt(m_Value(Next))))
+    return false;
+  Pointers.push_back(Next);
+  return true;
+}
+
+/// Adds to \p Sources the pointers that \p Object stands for, if it is no
+/// object of its own.
+bool findSources(const Value *Object, SmallVectorImpl<const Value *> &Sources) {
+  if (const auto *A = dyn_cast<Argument>(Object))
+    return !isKernelArgument(A) && findPassedValues(*A, Sources);
+  const Value *Address = nullptr;
+  return match(Object, m_IntToPtr(m_Value(Address))) &&
+         findRoundedPointers(Address, Sources);
+}
+
 unsigned spaceOfObject(const Value *Object) {
   if (unsigned Space = Object->getType()->getPointerAddressSpace())
     return Space;
+  if (isa<AllocaInst>(Object))
+    return PrivateSpace;
+  if (const auto *A = dyn_cast<Argument>(Object); A && A->hasByValAttr())
+    return A->getParent()->getAttributes().hasParamAttr(A->getArgNo(),
+                                                        "nvvm.grid_constant")
+               ? GenericSpace
+               : PrivateSpace;
   // The host can pass only global memory, in an argument or in a field of one.
   if (isKernelArgument(Object))
-    return cast<Argument>(Object)->hasByValAttr() ? GenericSpace : GlobalSpace;
+    return GlobalSpace;
   if (const auto *Load = dyn_cast<LoadInst>(Object)) {
     const Value *Holder = getUnderlyingObject(Load->getPointerOperand());
     if (isKernelArgument(Holder) && cast<Argument>(Holder)->hasByValAttr() &&
@@ -59,9 +92,9 @@ unsigned spaceOfObject(const Value *Object) {
 /// Lowers an alignment for each constant that an address is built from.
 class AlignmentWalk {
 public:
-  explicit AlignmentWalk(const DataLayout &DL) : DL(DL) {}
+  AlignmentWalk(Align Needed, const DataLayout &DL) : Needed(Needed), DL(DL) {}
 
-  Align Result = WidestAccess;
+  LineAlignment Result;
 
   void visitPointer(Value *V) {
     V = V->stripPointerCasts();
@@ -78,10 +111,9 @@ public:
         visitInteger(Index, Scale.getZExtValue());
       visitPointer(GEP->getPointerOperand());
     } else if (auto *Variable = dyn_cast<GlobalVariable>(V)) {
-      Variable->setAlignment(
-          std::max(Variable->getPointerAlignment(DL), TileAlignment));
-    } else if (auto *Slot = dyn_cast<AllocaInst>(V)) {
-      Slot->setAlignment(std::max(Slot->getAlign(), TileAlignment));
+      visitVariable(*Variable);
+    } else {
+      Result.IsDoubtful |= isPassedByDeviceCode(V);
     }
   }
 
@@ -105,6 +137,7 @@ public:
       visitInteger(R, Scale);
     } else if (!visitChoices(
                    V, [&](Value *Choice) { visitInteger(Choice, Scale); })) {
+      Result.IsDoubtful |= isPassedByDeviceCode(V);
       KnownBits Known = computeKnownBits(V, DL);
       if (Known.One.countr_zero() < Log2(WidestAccess) &&
           Scale << Known.One.countr_zero() < WidestAccess.value())
@@ -113,7 +146,23 @@ public:
   }
 
 private:
-  void lowerFor(uint64_t Bytes) { Result = commonAlignment(Result, Bytes); }
+  void lowerFor(uint64_t Bytes) {
+    Result.Expected = commonAlignment(Result.Expected, Bytes);
+  }
+
+  /// A function that was not inlined does not see its callers' constants.
+  static bool isPassedByDeviceCode(const Value *V) {
+    return isa<Argument>(V) && !isKernelArgument(V);
+  }
+
+  void visitVariable(GlobalVariable &Variable) {
+    if (Variable.getPointerAlignment(DL) >= TileAlignment)
+      return;
+    if (Variable.canIncreaseAlignment())
+      Variable.setAlignment(TileAlignment);
+    else
+      Result.IsDoubtful |= Variable.getPointerAlignment(DL) < Needed;
+  }
 
   static bool visitChoices(Value *V, function_ref<void(Value *)> Visit) {
     if (!isa<PHINode, SelectInst>(V))
@@ -124,40 +173,41 @@ private:
     return true;
   }
 
+  Align Needed;
   const DataLayout &DL;
   DenseSet<std::pair<Value *, uint64_t>> Seen;
 };
 
 } // namespace
 
-unsigned originOf(const Value *Pointer) {
-  std::optional<unsigned> Origin;
+SmallSet<unsigned, 4> originsOf(const Value *Pointer) {
+  SmallSet<unsigned, 4> Origins;
   SmallVector<const Value *> Pending{Pointer};
   SmallPtrSet<const Value *, 8> Seen;
   while (!Pending.empty()) {
     SmallVector<const Value *> Objects;
     getUnderlyingObjects(Pending.pop_back_val(), Objects, /*LI=*/nullptr,
                          /*MaxLookup=*/0);
-    for (const Value *Object : Objects) {
-      const auto *A = dyn_cast<Argument>(Object);
-      if (!Seen.insert(Object).second ||
-          (A && !isKernelArgument(A) && findPassedValues(*A, Pending)))
-        continue;
-      unsigned Space = spaceOfObject(Object);
-      if (Origin.value_or(Space) != Space)
-        return GenericSpace;
-      Origin = Space;
-    }
+    for (const Value *Object : Objects)
+      if (Seen.insert(Object).second && !findSources(Object, Pending))
+        Origins.insert(spaceOfObject(Object));
   }
-  return Origin.value_or(GenericSpace);
+  return Origins;
 }
 
-Align promisedAlignment(Value *Pointer, Value *Stride, unsigned ElementBytes,
-                        const DataLayout &DL) {
-  AlignmentWalk Walk(DL);
+unsigned originOf(const Value *Pointer) {
+  SmallSet<unsigned, 4> Origins = originsOf(Pointer);
+  return Origins.size() == 1 ? *Origins.begin() : GenericSpace;
+}
+
+LineAlignment examineAlignment(Value *Pointer, Value *Stride,
+                               unsigned ElementBytes, Align Needed,
+                               const DataLayout &DL) {
+  AlignmentWalk Walk(Needed, DL);
   Walk.visitPointer(Pointer);
   Walk.visitInteger(Stride, ElementBytes);
-  return std::max(Walk.Result, Align(ElementBytes));
+  Walk.Result.Expected = std::max(Walk.Result.Expected, Align(ElementBytes));
+  return Walk.Result;
 }
 
 } // namespace tessera

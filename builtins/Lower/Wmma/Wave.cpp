@@ -177,4 +177,45 @@ void Wave::synchronize() {
   B.CreateFence(AtomicOrdering::Acquire, Scope);
 }
 
+/// An empty function that is compiled for the same GPU and modes as \p Caller.
+static Function *createHelper(Function &Caller, FunctionType *Type,
+                              const Twine &Name) {
+  Function *Helper = Function::Create(Type, GlobalValue::InternalLinkage,
+                                      "tessera_" + Name, Caller.getParent());
+  for (Attribute A : Caller.getAttributes().getFnAttrs()) {
+    // The vendors' attributes describe a launch, or what the caller uses.
+    if (A.isStringAttribute() ? !A.getKindAsString().starts_with("nvvm.") &&
+                                    !A.getKindAsString().starts_with("amdgpu-")
+                              : A.hasAttribute(Attribute::OptimizeNone))
+      Helper->addFnAttr(A);
+  }
+  Helper->addFnAttr(Attribute::NoInline);
+  Helper->setConvergent();
+  Helper->setDoesNotThrow();
+  Helper->setDoesNotRecurse();
+  Builder(BasicBlock::Create(Caller.getContext(), "", Helper))
+      .CreateRet(PoisonValue::get(Type->getReturnType()));
+  return Helper;
+}
+
+Value *Wave::repeat(const Twine &Name, Type *Result, ArrayRef<Value *> Operands,
+                    function_ref<Value *(Wave &, ArrayRef<Value *>)> Body) {
+  constexpr unsigned MaxInline = 4;
+  if (++Repetitions <= MaxInline)
+    return Body(*this, Operands);
+  Function *&Helper = Helpers[Name.str()];
+  if (!Helper) {
+    auto Types =
+        to_vector(map_range(Operands, [](Value *V) { return V->getType(); }));
+    Helper = createHelper(
+        F, FunctionType::get(Result, Types, /*isVarArg=*/false), Name);
+    Instruction *Return = Helper->getEntryBlock().getTerminator();
+    Wave Inside(*Helper, Target);
+    Inside.B.SetInsertPoint(Return);
+    SmallVector<Value *> Parameters(make_pointer_range(Helper->args()));
+    Return->setOperand(0, Body(Inside, Parameters));
+  }
+  return callWaveWide(B, Helper, Operands);
+}
+
 } // namespace tessera

@@ -14,6 +14,7 @@
 
 #include "Lower/Wmma/Emit.h"
 #include "Target/WaveTarget.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace tessera {
 
@@ -53,6 +54,15 @@ public:
   /// Orders each lane's earlier memory accesses before all lanes' later ones.
   void synchronize();
 
+  /// Emits the long piece of code \p Body on \p Operands. The back ends take
+  /// more than linear time over many of those, so after the first few, all that
+  /// have one \p Name become calls of one function.
+  llvm::Value *repeat(
+      const llvm::Twine &Name, llvm::Type *Result,
+      llvm::ArrayRef<llvm::Value *> Operands,
+      llvm::function_ref<llvm::Value *(Wave &, llvm::ArrayRef<llvm::Value *>)>
+          Body);
+
 private:
   llvm::Instruction *lane();
   llvm::Value *onWords(llvm::Value *Vector,
@@ -63,6 +73,8 @@ private:
 
   llvm::Function &F;
   llvm::Instruction *Lane = nullptr;
+  unsigned Repetitions = 0;
+  llvm::StringMap<llvm::Function *> Helpers;
 };
 
 } // namespace tessera

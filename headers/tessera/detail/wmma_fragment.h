@@ -15,6 +15,17 @@
 #include "config.h"
 #include "sdk_types.h"
 
+/// Marks a wrapper whose arguments of these numbers point to a tile. Clang
+/// records the line of each call of a function that has this attribute, so the
+/// lowering, which removes it, can refuse a lane's own memory at that line.
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define TESSERA_DETAIL_ACCESS(arguments)                                       \
+  __attribute__((                                                              \
+      warning("tessera.wmma.memory " arguments))) TESSERA_DETAIL_WRAPPER
+#else
+#define TESSERA_DETAIL_ACCESS(arguments) TESSERA_DETAIL_WRAPPER
+#endif
+
 namespace tessera::wmma {
 
 struct matrix_a;
@@ -35,7 +46,9 @@ enum layout_t { mem_row_major, mem_col_major };
 enum class reduce_op { sum, max, min };
 
 /// How many rows and columns, counted from a tile's corner, exist in memory.
-/// Either may exceed the tile's, or be zero or negative.
+/// Either may exceed the tile's, or be zero or negative. An unsigned count in
+/// the upper half of its type's range has wrapped below zero, and so means
+/// none.
 struct extent {
   int rows = 0, cols = 0;
 
@@ -47,10 +60,27 @@ struct extent {
 
 private:
   template <class T> TESSERA_DETAIL_WRAPPER static constexpr int clamp(T n) {
-    if constexpr (sizeof(T) < sizeof(int) || __is_same(T, int) || __is_enum(T))
-      return n;
+    if constexpr (__is_enum(T))
+      return clamp(static_cast<__underlying_type(T)>(n));
+    else if constexpr (__is_class(T))
+      return clamp(+n);
+    else if constexpr (__is_same(T, int) || __is_same(T, unsigned))
+      return static_cast<int>(n);
+    else if constexpr (sizeof(T) < sizeof(int))
+      return has_wrapped(n) ? 0 : static_cast<int>(n);
+    else if (n < 1 || has_wrapped(n))
+      return 0;
     else
-      return n < 1 ? 0 : n < 0x7fffffff ? static_cast<int>(n) : 0x7fffffff;
+      return n < 0x7fffffff ? static_cast<int>(n) : 0x7fffffff;
+  }
+
+  /// A byte can hold the 128 rows of the largest tile, so that is a real count.
+  template <class T>
+  TESSERA_DETAIL_WRAPPER static constexpr bool has_wrapped(T n) {
+    if constexpr (__is_unsigned(T) && !__is_same(T, bool))
+      return n > static_cast<T>(-1) / 2 && n != 128;
+    else
+      return false;
   }
 };
 
@@ -100,7 +130,7 @@ using kind_for = kind<use_code<Use>, M, N, K, scalar_t<T>, order_code<Layout>,
 } // namespace detail
 
 /// The number of lanes that hold a fragment together. It is 1 on a CPU, and so
-/// in the host code of a CUDA or HIP program.
+/// in the host code of a CUDA or HIP program, where it cannot size a launch.
 inline constexpr int wave_size =
     detail::kind_for<accumulator, 16, 16, 16, float, void>::wave_size;
 

@@ -68,9 +68,9 @@ TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
 /// shared memory. `Threads` threads share the work, and each passes its number.
 /// `from` and `ld * sizeof(T)` must be multiples of 16.
 template <int Threads, class T, int Rows, int Cols>
-TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
-                                       const T *from, unsigned ld,
-                                       unsigned thread) {
+TESSERA_DETAIL_ACCESS("0 1")
+void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
+                unsigned thread) {
   detail::for_each_chunk<Threads>(
       to, thread,
       [&](unsigned row, unsigned more_rows, unsigned col)
@@ -84,9 +84,9 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
 
 /// As above, with zeros outside `e`, from any pointer and stride.
 template <int Threads, class T, int Rows, int Cols>
-TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
-                                       const T *from, unsigned ld,
-                                       unsigned thread, extent e) {
+TESSERA_DETAIL_ACCESS("0 1")
+void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
+                unsigned thread, extent e) {
   auto address = static_cast<unsigned>(reinterpret_cast<detail::size_t>(from));
   bool is_aligned = (address | ld * unsigned(sizeof(T))) % 16 == 0;
   if (__builtin_expect(is_aligned && e.rows >= Rows && e.cols >= Cols, true))
@@ -113,7 +113,10 @@ TESSERA_DETAIL_WRAPPER void copy_async(shared_tile<T, Rows, Cols> &to,
 }
 
 /// Closes a group: the copies that this thread has started since the last one.
-TESSERA_DETAIL_WRAPPER void copy_commit() { __builtin_wmma_copy_commit(); }
+/// It is a template so that only a use is checked against the target.
+template <int = 0> TESSERA_DETAIL_WRAPPER void copy_commit() {
+  __builtin_wmma_copy_commit();
+}
 
 /// Waits for all of this thread's groups but the newest `Pending`. The other
 /// threads' parts of a tile can be read after a barrier that follows this.

@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Last touches to the vendors' matrix intrinsics, whoever emitted them.
+/// Splits operations on large fragments into loops over their tiles.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_LOWER_WMMA_VENDORINTRINSICS_H
-#define TESSERA_LOWER_WMMA_VENDORINTRINSICS_H
+#ifndef TESSERA_LOWER_WMMA_SPLIT_H
+#define TESSERA_LOWER_WMMA_SPLIT_H
 
 namespace llvm {
 class Module;
@@ -18,9 +18,10 @@ class Module;
 
 namespace tessera {
 
-/// \returns whether \p M changed.
-bool finishVendorIntrinsics(llvm::Module &M);
+/// Rewrites each operation in \p M, a GPU's module, that has a fragment too
+/// large for a lane's registers, in terms of operations that have none.
+void splitLargeOperations(llvm::Module &M);
 
 } // namespace tessera
 
-#endif // TESSERA_LOWER_WMMA_VENDORINTRINSICS_H
+#endif // TESSERA_LOWER_WMMA_SPLIT_H
