@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE Fragments.cpp WmmaFeature.cpp)
+target_sources(tessera PRIVATE FlowGraph.cpp Fragments.cpp HostFlow.cpp WaveSize.cpp WmmaFeature.cpp)

@@ -13,7 +13,6 @@
 #include "Types.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
 
@@ -34,7 +33,6 @@ enum KindArgument {
 };
 /// The Order argument of an accumulator.
 constexpr int64_t NoOrder = 2;
-constexpr llvm::StringLiteral WaveSizeName = "wave_size";
 
 const ClassTemplateSpecializationDecl *asKind(const Decl *D) {
   const auto *Kind = dyn_cast_or_null<ClassTemplateSpecializationDecl>(D);
@@ -123,23 +121,6 @@ void addConstant(TagDecl &Class, StringRef Name, unsigned Value) {
   Class.addDecl(Member);
 }
 
-/// Whether \p E reads wave_size, itself or through variables' initialisers.
-bool readsWaveSize(const Stmt *E, llvm::SmallPtrSetImpl<const Decl *> &Seen) {
-  if (!E)
-    return false;
-  const auto *Reference = dyn_cast<DeclRefExpr>(E);
-  const auto *Variable =
-      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-  if (!Variable)
-    return llvm::any_of(E->children(), [&](const Stmt *Child) {
-      return readsWaveSize(Child, Seen);
-    });
-  if (asKind(dyn_cast<Decl>(Variable->getDeclContext())))
-    return Variable->getName() == WaveSizeName;
-  return Seen.insert(Variable).second &&
-         readsWaveSize(Variable->getAnyInitializer(), Seen);
-}
-
 } // namespace
 
 bool isFragmentKind(QualType T) { return asKind(T->getAsCXXRecordDecl()); }
@@ -154,26 +135,13 @@ void completeFragmentKind(Sema &S, TagDecl &D, const WaveTarget &Target) {
     return;
   llvm::Expected<Fragment> F = readKind(*Kind);
   addConstant(D, "num_elements", F ? Target.numElements(*F) : 1);
-  addConstant(D, WaveSizeName, Target.WaveSize);
+  addConstant(D, "wave_size", Target.WaveSize);
   DiagnosticsEngine &Diagnostics = S.getDiagnostics();
   if (!F)
     Diagnostics.Report(
         placeOfUse(S, *Kind),
         Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
         << toString(F.takeError());
-}
-
-void checkLaunch(Sema &S, const CUDAKernelCallExpr &Launch) {
-  llvm::SmallPtrSet<const Decl *, 8> Seen;
-  if (S.getLangOpts().CUDAIsDevice || !readsWaveSize(Launch.getConfig(), Seen))
-    return;
-  DiagnosticsEngine &Diagnostics = S.getDiagnostics();
-  Diagnostics.Report(Launch.getConfig()->getBeginLoc(),
-                     Diagnostics.getCustomDiagID(
-                         DiagnosticsEngine::Error,
-                         "this launch is sized by 'wave_size', which is 1 in "
-                         "host code; use the device's 'warpSize' property"))
-      << Launch.getConfig()->getSourceRange();
 }
 
 } // namespace tessera

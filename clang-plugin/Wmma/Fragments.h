@@ -22,7 +22,6 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
-class CUDAKernelCallExpr;
 class Sema;
 } // namespace clang
 
@@ -36,9 +35,6 @@ std::optional<Fragment> fragmentOf(clang::QualType T);
 /// Checks and completes \p D, if it is a tag type.
 void completeFragmentKind(clang::Sema &S, clang::TagDecl &D,
                           const WaveTarget &Target);
-
-/// Refuses a launch that is sized by the host's wave_size, which is 1.
-void checkLaunch(clang::Sema &S, const clang::CUDAKernelCallExpr &Launch);
 
 } // namespace tessera
 

@@ -15,10 +15,11 @@
 #include "Call.h"
 #include "Types.h"
 #include "Wmma/Fragments.h"
+#include "Wmma/WaveSize.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -270,10 +271,7 @@ class WmmaFeature final : public Feature {
   }
   void completeTag(TagDecl &D) override { completeFragmentKind(*S, D, Target); }
 
-  void visitStmt(Stmt &Statement) override {
-    if (auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Statement))
-      checkLaunch(*S, *Launch);
-  }
+  void finish() override { checkWaveSize(S->Context, Target); }
 
   WaveTarget Target;
   Sema *S = nullptr;
