@@ -1,6 +1,6 @@
 # The lowering library. It uses LLVM and never Clang, so that opt can load it.
 file(GLOB sources CONFIGURE_DEPENDS IR/*.cpp Target/*.cpp)
-add_library(tessera-builtins OBJECT ${sources} Lower/Pipeline.cpp)
+add_library(tessera-builtins OBJECT ${sources} Lower/Linkage.cpp Lower/Pipeline.cpp)
 tessera_use_llvm(tessera-builtins)
 target_include_directories(tessera-builtins PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 

@@ -11,7 +11,9 @@
 
 #include "IR/Matrix.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MatrixBuilder.h"
 
 using namespace llvm;
 
@@ -59,8 +61,33 @@ Expected<MultiplyAdd> MultiplyAdd::parse(const Function &F) {
   return Op;
 }
 
-bool isRowMajor(const Function &F) {
-  return F.getFnAttribute(LayoutAttribute).getValueAsString() == "row-major";
+static void transposeProduct(IntrinsicInst &Call) {
+  auto Dimension = [&](unsigned I) {
+    return cast<ConstantInt>(Call.getArgOperand(2 + I))->getZExtValue();
+  };
+  IRBuilder<> B(&Call);
+  CallInst *New = MatrixBuilder(B).CreateMatrixMultiply(
+      Call.getArgOperand(1), Call.getArgOperand(0), Dimension(2), Dimension(1),
+      Dimension(0));
+  New->copyIRFlags(&Call);
+  if (Call.isStrictFP())
+    New->addFnAttr(Attribute::StrictFP);
+  Call.replaceAllUsesWith(New);
+  Call.eraseFromParent();
+}
+
+bool makeColumnMajor(Function &F) {
+  if (F.getFnAttribute(LayoutAttribute).getValueAsString() != "row-major")
+    return false;
+  F.addFnAttr(LayoutAttribute, "column-major");
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (Call && Call->getIntrinsicID() == Intrinsic::matrix_transpose)
+      Call->getArgOperandUse(1).swap(Call->getArgOperandUse(2));
+    else if (Call && Call->getIntrinsicID() == Intrinsic::matrix_multiply)
+      transposeProduct(*Call);
+  }
+  return true;
 }
 
 } // namespace tessera

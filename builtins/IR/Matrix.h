@@ -37,7 +37,17 @@ struct MultiplyAdd {
 /// "row-major", llvm.matrix intrinsics hold their elements. It also shows that
 /// a module's long vectors are matrices.
 constexpr llvm::StringLiteral LayoutAttribute = "tessera-matrix-layout";
-bool isRowMajor(const llvm::Function &F);
+
+/// Restates the intrinsics of a row-major function in column-major terms: a
+/// row-major matrix is the column-major matrix of its transpose.
+bool makeColumnMajor(llvm::Function &F);
+
+/// The function attribute that says that an operating system lies below, though
+/// the function is "no-builtins": -fno-builtin as opposed to -ffreestanding.
+constexpr llvm::StringLiteral HostedAttribute = "tessera-hosted";
+
+/// The "llvm.assume" string of a function that must not allocate.
+constexpr llvm::StringLiteral NonAllocating = "tessera_nonallocating";
 
 } // namespace tessera
 

@@ -10,13 +10,27 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Pipeline.h"
-#include "IR/Operation.h"
+#include "IR/Matrix.h"
+#include "Lower/Linkage.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
 namespace tessera {
 namespace {
+
+/// Hides from the lowerings how the target and the language options made Clang
+/// spell things.
+struct Normalize : PassInfoMixin<Normalize> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    bool Changed = removeTargetLinkage(M);
+    for (Function &F : M)
+      Changed |= makeColumnMajor(F);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
 
 /// Keeps an operation that no lowering took from reaching the linker.
 struct RejectUnknownOperations : PassInfoMixin<RejectUnknownOperations> {
@@ -32,6 +46,8 @@ struct RejectUnknownOperations : PassInfoMixin<RejectUnknownOperations> {
 };
 
 void addStage(ModulePassManager &Passes, Stage When, OptimizationLevel Level) {
+  if (When == Stage::Start)
+    Passes.addPass(Normalize());
   addWmmaPasses(Passes, When, Level);
   addImagePasses(Passes, When, Level);
   addMatrixPasses(Passes, When, Level);
@@ -50,6 +66,12 @@ void registerLowering(PassBuilder &Builder) {
     };
   };
   Builder.registerPipelineStartEPCallback(At(Stage::Start));
+  Builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &Passes,
+                                                  OptimizationLevel) {
+    FunctionPassManager PerFunction;
+    addMatrixPassesAfterInlining(PerFunction);
+    Passes.addPass(createCGSCCToFunctionPassAdaptor(std::move(PerFunction)));
+  });
   Builder.registerOptimizerEarlyEPCallback(At(Stage::Lower));
   Builder.registerOptimizerLastEPCallback(At(Stage::Finish));
   Builder.registerPipelineParsingCallback(

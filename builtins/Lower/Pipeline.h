@@ -41,6 +41,9 @@ void addMatrixPasses(llvm::ModulePassManager &Passes, Stage When,
 void addBF16Passes(llvm::ModulePassManager &Passes, Stage When,
                    llvm::OptimizationLevel Level);
 
+/// Runs on each function between inlining into it and simplifying it.
+void addMatrixPassesAfterInlining(llvm::FunctionPassManager &Passes);
+
 /// Puts every lowering into the default pipelines of \p Builder, and defines
 /// the pipeline `tessera-lower`, which runs all stages in a row.
 void registerLowering(llvm::PassBuilder &Builder);

@@ -122,6 +122,40 @@ StringRef attribute(const Function &F, StringRef Name) {
   return F.getFnAttribute(Name).getValueAsString();
 }
 
+/// Takes away what the mode of \p F forbids, though its features list it.
+void applyMode(VectorUnit &Unit, const Function &F) {
+  // Streaming mode has no Neon. The back end finds other code for plain vector
+  // arithmetic, but not for an intrinsic.
+  for (StringRef Streaming :
+       {"aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible",
+        "aarch64_pstate_sm_body"})
+    if (F.hasFnAttribute(Streaming))
+      Unit.Dots.clear();
+
+  // These sanitizers overlook some or all of an access that is masked, or wider
+  // than 16 bytes. MemorySanitizer takes an unknown intrinsic for a use.
+  for (Attribute::AttrKind Sanitizer :
+       {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+        Attribute::SanitizeThread, Attribute::SanitizeMemory}) {
+    if (!F.hasFnAttribute(Sanitizer))
+      continue;
+    Unit.Bits = Unit.MinBits;
+    Unit.HasMasks = false;
+    if (Sanitizer == Attribute::SanitizeMemory)
+      Unit.Dots.clear();
+  }
+
+  // The dot products of floats ignore the rounding mode and raise no flags.
+  if (F.hasFnAttribute(Attribute::StrictFP))
+    erase_if(Unit.Dots, [](const Dot *Row) { return !isInteger(Row->A); });
+}
+
+bool forbidsVectors(const Function &F) {
+  return F.hasFnAttribute(Attribute::NoImplicitFloat) ||
+         attribute(F, "use-soft-float") == "true" ||
+         attribute(F, "target-features").contains("+soft-float");
+}
+
 void tune(VectorUnit &Unit, const Function &F) {
   // Set only by -mprefer-vector-width; a processor's own preference is for code
   // that is not all arithmetic.
@@ -156,7 +190,7 @@ VectorUnit VectorUnit::of(const Function &F) {
 
   std::string Error;
   const Target *BackEnd = TargetRegistry::lookupTarget(T, Error);
-  if (!BackEnd)
+  if (!BackEnd || (!Unit.IsGPU && forbidsVectors(F)))
     return Unit;
   std::unique_ptr<MCSubtargetInfo> Subtarget(
       BackEnd->createMCSubtargetInfo(T, CPU, attribute(F, "target-features")));
@@ -168,7 +202,7 @@ VectorUnit VectorUnit::of(const Function &F) {
   const RegisterRow *Row = find_if(Tables.Registers, IsPresent);
   if (Row == Tables.Registers.end())
     return Unit;
-  Unit.Bits = Row->Bits;
+  Unit.Bits = Unit.RegisterBits = Row->Bits;
   Unit.MinBits = std::min(Row->Bits, 128U);
   Unit.Registers = T.getArch() == Triple::x86 ? 8 : Row->Registers;
   Unit.HasFMA = Row->HasFMA;
@@ -177,6 +211,7 @@ VectorUnit VectorUnit::of(const Function &F) {
   for (const Dot &Instruction : Tables.Dots)
     if (IsPresent(Instruction))
       Unit.Dots.push_back(&Instruction);
+  applyMode(Unit, F);
   tune(Unit, F);
   return Unit;
 }

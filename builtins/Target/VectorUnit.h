@@ -44,8 +44,10 @@ struct DotInstruction {
 };
 
 struct VectorUnit {
-  /// The widest and narrowest vector registers; 0 where there are none.
+  /// The widest and narrowest vectors to use; 0 where there are none.
   unsigned Bits = 0, MinBits = 0;
+  /// The widest that exist, which calling conventions go by.
+  unsigned RegisterBits = 0;
   unsigned Registers = 16;
   bool HasFMA = false;
   /// Whether loads and stores can leave out lanes at little cost.

@@ -5,13 +5,14 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Passes long vectors by address. The back ends pass them element by element,
-/// which takes minutes to compile at 128x128.
+/// Rewrites functions and calls to their new signatures.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Rewrites.h"
 #include "Lower/Matrix/Shapes.h"
+#include "Lower/Matrix/Signature.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -21,99 +22,74 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-/// Up to this many elements, a function that others can call keeps the ABI.
-constexpr unsigned MaxElementsByValue = 1024;
-/// Ends the name of a function that does not, so that a caller that was built
-/// without Tessera fails to link.
-constexpr StringLiteral Suffix = "__tessera";
-
-/// A function type before and after. The address of the result comes first.
-class Signature {
+/// A vector in memory, seen as the head and the tail of a split argument.
+class SplitVector {
 public:
-  Signature(FunctionType *Old, bool IsPrivate, const DataLayout &DL)
-      : Old(Old), IsPrivate(IsPrivate),
-        Pointer(PointerType::get(Old->getContext(), DL.getAllocaAddrSpace())) {}
+  SplitVector(Builder &B, Type *T, const Passing &P)
+      : B(B), T(T), P(P),
+        Memory(createTemporary(B, bytesOf(T), AssumedAlignment)),
+        Rest(P.Tail->getElementType() == T->getScalarType()
+                 ? P.Tail
+                 : P.Tail->getWithNewType(
+                       B.getIntNTy(T->getScalarSizeInBits()))) {}
 
-  bool moves(Type *T) const {
-    return isTooLong(T) &&
-           (IsPrivate ||
-            cast<FixedVectorType>(T)->getNumElements() > MaxElementsByValue);
-  }
-  bool movesResult() const { return moves(Old->getReturnType()); }
-  bool movesArgument(unsigned I) const {
-    return I < Old->getNumParams() && moves(Old->getParamType(I));
-  }
-  bool changes() const {
-    return any_of(Old->subtypes(), [&](Type *T) { return moves(T); });
-  }
-
-  FunctionType *type() const {
-    SmallVector<Type *> Parameters(movesResult(), Pointer);
-    for (Type *T : Old->params())
-      Parameters.push_back(moves(T) ? Pointer : T);
-    return FunctionType::get(movesResult() ? Type::getVoidTy(Old->getContext())
-                                           : Old->getReturnType(),
-                             Parameters, Old->isVarArg());
+  void split(Value *V, SmallVectorImpl<Value *> &Arguments) {
+    B.CreateAlignedStore(V, Memory, AssumedAlignment);
+    for (unsigned I : seq(P.Heads))
+      Arguments.push_back(B.CreateAlignedLoad(P.Head, part(I), Align()));
+    Value *Block = createTemporary(B, bytesOf(P.Tail), AssumedAlignment);
+    B.CreateAlignedStore(
+        B.CreateZExt(B.CreateAlignedLoad(Rest, part(P.Heads), Align()), P.Tail),
+        Block, AssumedAlignment);
+    Arguments.push_back(Block);
   }
 
-  AttributeList attributes(AttributeList Before, unsigned Arguments) const {
-    LLVMContext &Context = Old->getContext();
-    AttributeSet Private =
-        AttributeSet().addAttribute(Context, Attribute::NoAlias);
-    SmallVector<AttributeSet> Parameters(movesResult(), Private);
-    for (unsigned I : seq(Arguments))
-      Parameters.push_back(movesArgument(I)
-                               ? Private
-                               : Before.getParamAttrs(I).removeAttribute(
-                                     Context, Attribute::Returned));
-    AttrBuilder Function(Context, Before.getFnAttrs());
-    Function.removeAttribute(Attribute::Speculatable);
-    if (Function.contains(Attribute::Memory))
-      Function.addMemoryAttr(Before.getMemoryEffects() |
-                             MemoryEffects::argMemOnly());
-    return AttributeList::get(
-        Context, AttributeSet::get(Context, Function),
-        movesResult() ? AttributeSet() : Before.getRetAttrs(), Parameters);
+  Value *join(Argument *First) {
+    for (unsigned I : seq(P.Heads))
+      B.CreateAlignedStore(First + I, part(I), Align());
+    B.CreateAlignedStore(
+        B.CreateTrunc(B.CreateAlignedLoad(P.Tail, First + P.Heads, Align(8)),
+                      Rest),
+        part(P.Heads), Align());
+    return B.CreateAlignedLoad(T, Memory, AssumedAlignment);
   }
 
 private:
-  FunctionType *Old;
-  bool IsPrivate;
-  Type *Pointer;
+  Value *part(unsigned I) {
+    return B.CreateConstGEP1_64(B.getInt8Ty(), Memory, I * bytesOf(P.Head));
+  }
+
+  Builder &B;
+  Type *T;
+  const Passing &P;
+  Value *Memory;
+  /// The tail as it lies in the vector.
+  Type *Rest;
 };
 
-Align alignmentOf(Type *Matrix) {
-  return commonAlignment(Align(16), Matrix->getScalarSizeInBits() / 8);
-}
-
-bool isPrivate(const Function *F) {
-  return F && F->hasLocalLinkage() && !F->hasAddressTaken();
-}
-
-/// The host lays out the arguments of a kernel.
-bool keepsArguments(const Function &F) {
-  return F.isIntrinsic() || F.hasKernelCallingConv() ||
-         F.getName().starts_with(OperationPrefix);
-}
-
+/// A musttail call passes on the memory that its caller was given, and ends it.
 void rewriteCall(CallBase &Call, const Signature &Sig) {
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
   if (Invoke)
     SplitEdge(Call.getParent(), Invoke->getNormalDest());
-  Builder B(&Call), Entry(&Call.getFunction()->getEntryBlock().front());
-  SmallVector<Value *> Arguments, Slots;
-  auto PassSlot = [&](Type *T) {
-    AllocaInst *Slot = Entry.CreateAlloca(ArrayType::get(
-        T->getScalarType(), cast<FixedVectorType>(T)->getNumElements()));
-    Slot->setAlignment(Align(16));
-    B.CreateLifetimeStart(Slots.emplace_back(Slot));
-    return Arguments.emplace_back(Slot);
+  Builder B(&Call);
+  SmallVector<Value *> Arguments;
+  auto PassMemory = [&](Type *T, Align Alignment) {
+    return Arguments.emplace_back(
+        Call.isMustTailCall()
+            ? static_cast<Value *>(Call.getFunction()->getArg(Arguments.size()))
+            : createTemporary(B, bytesOf(T), Alignment));
   };
   if (Sig.movesResult())
-    PassSlot(Call.getType());
+    PassMemory(Call.getType(), ResultAlignment);
   for (auto [Index, Argument] : enumerate(Call.args())) {
-    if (Sig.movesArgument(Index))
-      B.CreateAlignedStore(Argument, PassSlot(Argument->getType()), Align(16));
+    Passing P = Sig.argument(Index);
+    if (P.How == Passing::Address)
+      B.CreateAlignedStore(Argument,
+                           PassMemory(Argument->getType(), AssumedAlignment),
+                           AssumedAlignment);
+    else if (P.How == Passing::Split)
+      SplitVector(B, Argument->getType(), P).split(Argument, Arguments);
     else
       Arguments.push_back(Argument);
   }
@@ -128,52 +104,101 @@ void rewriteCall(CallBase &Call, const Signature &Sig) {
     B.SetInsertPoint(Invoke->getNormalDest()->getFirstInsertionPt());
   } else {
     New = B.CreateCall(Sig.type(), Call.getCalledOperand(), Arguments, Bundles);
+    if (Call.isMustTailCall())
+      cast<CallInst>(New)->setTailCallKind(CallInst::TCK_MustTail);
   }
   New->setCallingConv(Call.getCallingConv());
   New->setAttributes(Sig.attributes(Call.getAttributes(), Call.arg_size()));
-  Call.replaceAllUsesWith(
-      Sig.movesResult()
-          ? B.CreateAlignedLoad(Call.getType(), Slots[0], Align(16))
-          : static_cast<Value *>(New));
-  // The result's slot stays alive, so that its load can be put off.
-  for (Value *Slot : drop_begin(Slots, Sig.movesResult()))
-    B.CreateLifetimeEnd(Slot);
+  if (!Sig.movesResult())
+    Call.replaceAllUsesWith(New);
+  else if (!Call.use_empty())
+    Call.replaceAllUsesWith(
+        B.CreateAlignedLoad(Call.getType(), Arguments[0], ResultAlignment));
   Call.eraseFromParent();
+}
+
+bool isWholeAccess(const Use &U, Type *T) {
+  auto *I = cast<Instruction>(U.getUser());
+  return getLoadStorePointerOperand(I) == U && getLoadStoreType(I) == T;
+}
+
+/// Clang keeps a result in a slot of its own until it returns. The caller's
+/// memory can be that slot.
+void dropResultSlot(ReturnInst &Return, Value *Memory) {
+  auto *Load = dyn_cast<LoadInst>(Return.getReturnValue());
+  auto *Slot = Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
+  if (!Slot || Slot->getAllocatedType() != Load->getType() ||
+      !all_of(
+          Slot->uses(),
+          [&](const Use &U) { return isWholeAccess(U, Load->getType()); }) ||
+      count_if(Slot->users(), IsaPred<LoadInst>) != 1 ||
+      Load->getNextNode() != &Return)
+    return;
+  for (User *U : Slot->users())
+    setLoadStoreAlignment(U, AssumedAlignment);
+  Slot->replaceAllUsesWith(Memory);
+  Slot->eraseFromParent();
+}
+
+/// Clang copies a parameter to a variable. The callee's own memory can be that
+/// variable. \returns whether it now is.
+bool dropParameterCopy(Argument &Before, Argument &Memory) {
+  auto *Store =
+      Before.hasOneUse() ? dyn_cast<StoreInst>(Before.user_back()) : nullptr;
+  auto *Slot =
+      Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
+  const DataLayout &DL = Memory.getParent()->getDataLayout();
+  if (!Slot || !Store->isSimple() || !Memory.getParent()->hasOptNone() ||
+      Memory.getParent()->isPresplitCoroutine() ||
+      Slot->getAlign() > AssumedAlignment ||
+      Slot->getAllocationSize(DL) !=
+          TypeSize::getFixed(bytesOf(Before.getType())) ||
+      any_of(Slot->users(),
+             [&](User *U) {
+               auto *I = cast<Instruction>(U);
+               return I->isLifetimeStartOrEnd() ||
+                      (I->getParent() == Store->getParent() &&
+                       I->comesBefore(Store));
+             }) ||
+      !Store->getParent()->isEntryBlock())
+    return false;
+  Store->eraseFromParent();
+  Slot->replaceAllUsesWith(&Memory);
+  Slot->eraseFromParent();
+  return true;
 }
 
 void rewriteBody(Function &Old, Function &New, const Signature &Sig) {
   New.splice(New.begin(), &Old);
-  Builder B(&*New.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  for (auto [Before, After] :
-       zip(Old.args(), drop_begin(New.args(), Sig.movesResult()))) {
+  Argument *After = New.arg_begin() + Sig.movesResult();
+  for (Argument &Before : Old.args()) {
+    Builder B(&*New.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Passing P = Sig.argument(Before.getArgNo());
     Type *T = Before.getType();
-    After.takeName(&Before);
-    Before.replaceAllUsesWith(
-        Sig.moves(T) ? B.CreateAlignedLoad(T, &After, alignmentOf(T))
-                     : static_cast<Value *>(&After));
+    After->takeName(&Before);
+    if (P.How == Passing::AsIs)
+      Before.replaceAllUsesWith(After);
+    else if (P.How == Passing::Split)
+      Before.replaceAllUsesWith(SplitVector(B, T, P).join(After));
+    else if (!dropParameterCopy(Before, *After))
+      Before.replaceAllUsesWith(
+          B.CreateAlignedLoad(T, After, AssumedAlignment));
+    After += P.Heads + 1;
   }
-  for (Instruction &I : make_early_inc_range(instructions(New))) {
-    if (!isa<ReturnInst>(I) || !Sig.movesResult())
-      continue;
-    B.SetInsertPoint(&I);
-    B.CreateAlignedStore(I.getOperand(0), New.getArg(0),
-                         alignmentOf(Old.getReturnType()));
-    B.CreateRetVoid();
-    I.eraseFromParent();
-  }
-}
-
-void rename(GlobalValue &Symbol) {
-  if (Symbol.hasLocalLinkage() || Symbol.getName().ends_with(Suffix))
+  if (!Sig.movesResult())
     return;
-  auto *Object = dyn_cast<GlobalObject>(&Symbol);
-  Comdat *Group = Object ? Object->getComdat() : nullptr;
-  bool NamesGroup = Group && Group->getName() == Symbol.getName();
-  Symbol.setName(Symbol.getName() + Suffix);
-  if (NamesGroup) {
-    Comdat *Renamed = Symbol.getParent()->getOrInsertComdat(Symbol.getName());
-    for (GlobalObject *Member : to_vector(Group->getUsers()))
-      Member->setComdat(Renamed);
+  for (BasicBlock &Block : New) {
+    auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
+    if (!Return)
+      continue;
+    Builder B(Return);
+    if (!Block.getTerminatingMustTailCall()) {
+      dropResultSlot(*Return, New.getArg(0));
+      B.CreateAlignedStore(Return->getReturnValue(), New.getArg(0),
+                           AssumedAlignment);
+    }
+    B.CreateRetVoid();
+    Return->eraseFromParent();
   }
 }
 
@@ -190,38 +215,107 @@ void rewriteFunction(Function &Old, const Signature &Sig) {
     rewriteBody(Old, *New, Sig);
   Old.replaceAllUsesWith(New);
   Old.eraseFromParent();
-  rename(*New);
+}
+
+/// Decides every signature of a module, before any of them changes.
+class Conventions {
+public:
+  explicit Conventions(Module &M) {
+    for (Function &F : M)
+      for (BasicBlock &Block : F)
+        if (const CallInst *Call = Block.getTerminatingMustTailCall())
+          TailCalled.insert(Call->getFunctionType());
+  }
+
+  bool hasTailCalls(FunctionType *T) const { return TailCalled.contains(T); }
+
+  const Signature &of(Function &F) {
+    auto Found = Known.find(&F);
+    if (Found != Known.end())
+      return Found->second;
+    FunctionType *T = F.getFunctionType();
+    bool IsPrivate =
+        F.hasLocalLinkage() && !hasTailCalls(T) && !F.hasAddressTaken();
+    Convention Which = IsPrivate ? Convention::Private : byName(F);
+    return Known
+        .try_emplace(&F, T, Which, F.getCallingConv(), F, hasTailCalls(T))
+        .first->second;
+  }
+
+  Signature of(CallBase &Call) {
+    if (Function *Callee = Call.getCalledFunction())
+      return of(*Callee);
+    FunctionType *T = Call.getFunctionType();
+    return {T, byName(*Call.getCalledOperand()), Call.getCallingConv(),
+            *Call.getFunction(), hasTailCalls(T)};
+  }
+
+private:
+  static Convention byName(const Value &Callee) {
+    return isa<GlobalValue>(Callee) &&
+                   Callee.getName().ends_with(ByAddressSuffix)
+               ? Convention::ByAddress
+               : Convention::Clang;
+  }
+
+  SmallPtrSet<FunctionType *, 4> TailCalled;
+  DenseMap<Function *, Signature> Known;
+};
+
+void refuseSlowSignature(const Instruction &At) {
+  reportError(At, "on this target, a matrix of more than " +
+                      Twine(Signature::MaxElementsAsIs) +
+                      " elements cannot be passed by value to a function that "
+                      "is virtual, weak, variadic or called through a pointer; "
+                      "pass a pointer or a reference");
 }
 
 } // namespace
 
 void passInMemory(Module &M, bool (*IsDue)(const Type *)) {
-  auto Applies = [&](FunctionType *T) { return any_of(T->subtypes(), IsDue); };
-  const DataLayout &DL = M.getDataLayout();
-  SmallVector<std::pair<Function *, Signature>> Functions;
-  SmallVector<std::pair<CallBase *, Signature>> Calls;
+  addEntries(M, IsDue);
+  Conventions Chosen(M);
+  auto Applies = [&](FunctionType *T) {
+    // A tail call of a short matrix needs its signature as soon as possible.
+    return any_of(T->subtypes(), IsDue) ||
+           (Chosen.hasTailCalls(T) && canHoldMatrix(T->getReturnType()) &&
+            none_of(T->subtypes(), isTooLong));
+  };
+  SmallVector<std::pair<Function *, Signature>, 0> Functions;
+  SmallVector<std::pair<CallBase *, Signature>, 0> Calls;
   for (Function &F : M) {
-    if (Signature Sig(F.getFunctionType(), isPrivate(&F), DL);
-        Applies(F.getFunctionType()) && Sig.changes() && !keepsArguments(F))
-      Functions.emplace_back(&F, Sig);
+    if (Applies(F.getFunctionType()) && !keepsSignature(F)) {
+      Signature Sig = Chosen.of(F);
+      if (!F.isDeclaration() && Sig.isTooSlow())
+        refuseSlowSignature(F.getEntryBlock().front());
+      if (Sig.type() != F.getFunctionType())
+        Functions.emplace_back(&F, Sig);
+    }
     for (Instruction &I : instructions(F)) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (!Call || Call->isInlineAsm() || !Applies(Call->getFunctionType()))
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Call || Call->isInlineAsm() || !Applies(Call->getFunctionType()) ||
+          (Callee && keepsSignature(*Callee)))
         continue;
-      Function *Callee = Call->getCalledFunction();
-      if (Signature Sig(Call->getFunctionType(), isPrivate(Callee), DL);
-          Sig.changes() && !(Callee && keepsArguments(*Callee)))
+      Signature Sig = Chosen.of(*Call);
+      if (Sig.isTooSlow())
+        refuseSlowSignature(I);
+      if (Call->isMustTailCall() && !Sig.agreesWith(Chosen.of(F))) {
+        reportError(I,
+                    "a musttail call can pass on a matrix of more than " +
+                        Twine(MaxElementsByValue) +
+                        " elements only to a function that it names, and "
+                        "neither may be weak; pass a pointer or a reference");
+        cast<CallInst>(Call)->setTailCallKind(CallInst::TCK_None);
+      }
+      if (Sig.type() != Call->getFunctionType())
         Calls.emplace_back(Call, Sig);
     }
   }
-  for (auto &[Call, Sig] : Calls)
-    rewriteCall(*Call, Sig);
   for (auto &[F, Sig] : Functions)
     rewriteFunction(*F, Sig);
-  for (GlobalValue &Symbol : concat<GlobalValue>(M.aliases(), M.ifuncs()))
-    if (auto *T = dyn_cast<FunctionType>(Symbol.getValueType());
-        T && Applies(T) && Signature(T, false, DL).changes())
-      rename(Symbol);
+  for (auto &[Call, Sig] : Calls)
+    rewriteCall(*Call, Sig);
 }
 
 } // namespace tessera::matrix

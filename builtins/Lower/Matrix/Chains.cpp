@@ -27,12 +27,19 @@ IntrinsicInst *asLink(Value *V) {
   return IsLink ? Call : nullptr;
 }
 
-/// Whether \p V is a product whose only use is in a longer chain.
+uint64_t dimension(IntrinsicInst &Link, unsigned Index) {
+  return cast<ConstantInt>(Link.getArgOperand(2 + Index))->getZExtValue();
+}
+
+/// Whether \p V is a product whose only use is in a longer chain. A product
+/// that is read in another shape than its own ends a chain.
 bool isInner(Value *V) {
   IntrinsicInst *Link = asLink(V);
   IntrinsicInst *Outer =
       Link && Link->hasOneUse() ? asLink(Link->user_back()) : nullptr;
-  return Outer && Outer->getParent() == Link->getParent();
+  return Outer && Outer->getParent() == Link->getParent() &&
+         dimension(*Link, 0) ==
+             dimension(*Outer, Link->use_begin()->getOperandNo());
 }
 
 class Chain {
@@ -51,9 +58,6 @@ private:
     unsigned Split = 0;
   };
 
-  static uint64_t dimension(IntrinsicInst &Link, unsigned Index) {
-    return cast<ConstantInt>(Link.getArgOperand(2 + Index))->getZExtValue();
-  }
   void collect(IntrinsicInst &Link);
   Value *build(IRBuilder<> &B, unsigned First, unsigned End);
 

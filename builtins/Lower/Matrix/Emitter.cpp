@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Emitter.h"
-#include "Lower/Matrix/Kernel.h"
+#include "Lower/Matrix/Blocks.h"
+#include "Lower/Matrix/Loops.h"
 #include "Lower/Matrix/Overlap.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -20,6 +22,11 @@ using namespace llvm;
 
 namespace tessera::matrix {
 namespace {
+
+/// Whether memcpy and memset cannot reach \p V, as in x86's __seg_gs.
+bool isBeyondLibrary(const View &V, const VectorUnit &Unit) {
+  return !Unit.IsGPU && V.Pointer->getType()->getPointerAddressSpace() != 0;
+}
 
 class Emitter {
 public:
@@ -36,6 +43,8 @@ private:
   void define(Builder &B, Instruction &I, Pieces Held);
   void splitPhi(PHINode &Phi);
   void completePhi(PHINode &Phi);
+  void emitBlocks(Reader &Tree, const Product &P, Value *Expression,
+                  const View &To);
   void report(const Product &P, const Kernel &Code);
 
   Emission &Shared;
@@ -67,6 +76,12 @@ void Emitter::report(const Product &P, const Kernel &Code) {
     }
     return Remark;
   });
+}
+
+void Emitter::emitBlocks(Reader &Tree, const Product &P, Value *Expression,
+                         const View &To) {
+  emitInBlocks(Tree, P, Expression, To,
+               [&](const Kernel &Code) { report(P, Code); });
 }
 
 void Emitter::emitLanewiseStore(Reader &Tree, const Statement &S,
@@ -107,6 +122,10 @@ void Emitter::emitStore(Reader &Tree, const Statement &S) {
 
   if (const std::optional<Product> &P = S.Multiplication) {
     Kernel Code(Tree, *P, V, P->C && Shared.InRegisters.contains(*P->C));
+    if (!Code.fitsStack())
+      return writeWithoutOverlap(Tree, S, To, [&](const View &Into) {
+        emitBlocks(Tree, *P, V, Into);
+      });
     report(*P, Code);
     if (Code.plan().hasOneTile(P->Size))
       return Code.emit(To);
@@ -116,7 +135,9 @@ void Emitter::emitStore(Reader &Tree, const Statement &S) {
 
   std::optional<View> From = matchLoad(V);
   if (!From || !S.Fused.contains(cast<Instruction>(V)) || !From->isDense() ||
-      !To.isDense() || !Matrices.isLarge(V))
+      !To.isDense() || !Matrices.isLarge(V) ||
+      isBeyondLibrary(*From, Shared.Target.Unit) ||
+      isBeyondLibrary(To, Shared.Target.Unit))
     return emitLanewiseStore(Tree, S, To);
   bool IsVolatile = From->IsVolatile || To.IsVolatile;
   if (From->Pointer != To.Pointer || IsVolatile)
@@ -153,15 +174,27 @@ void Emitter::define(Builder &B, Instruction &I, Pieces Held) {
 
 void Emitter::emitDefinition(Reader &Tree, const Statement &S) {
   Builder &B = Tree.builder();
+  Type *Element = S.Root->getType()->getScalarType();
+  Extent Size = Matrices.extentOf(S.Root);
+  Layout L = Matrices.layoutOf(Size, Element);
+  Vectors Values;
   if (const std::optional<Product> &P = S.Multiplication) {
     Kernel Code(Tree, *P, S.Root, /*KeepsSums=*/true);
-    report(*P, Code);
-    return define(B, *S.Root, Code.emit());
+    if (Code.fitsStack()) {
+      report(*P, Code);
+      return define(B, *S.Root, Code.emit());
+    }
+    View Result{nullptr, Element, P->extent(), nullptr, CacheLine};
+    Result.Pointer = createTemporary(B, Result.denseBytes(), CacheLine);
+    emitBlocks(Tree, *P, S.Root, Result);
+    for (const Lanes &Cells : L)
+      Values.push_back(
+          Tree.memory().load(Result.as(Size), {}, Cells, Reach::Exact));
+  } else {
+    Values = Tree.read(S.Root, {Size, {}}, L);
   }
-  Extent Size = Matrices.extentOf(S.Root);
-  Layout L = Matrices.layoutOf(Size, S.Root->getType()->getScalarType());
   Pieces Held(Size.size());
-  for (auto [Cells, Vector] : zip(L, Tree.read(S.Root, {Size, {}}, L)))
+  for (auto [Cells, Vector] : zip(L, Values))
     Held.add(Vector, Cells, Size);
   define(B, *S.Root, std::move(Held));
 }
@@ -209,12 +242,20 @@ void Emitter::run(Function &F, ArrayRef<Statement> Statements) {
       Old.push_back(&I);
     if (isa<PHINode>(I) && Matrices.isLowered(&I))
       Phis.push_back(cast<PHINode>(&I));
+    // LLVM would make library calls of the loops that copy or clear it.
+    for (const std::optional<View> &V : {matchLoad(&I), matchStore(&I)})
+      if (V && isBeyondLibrary(*V, Shared.Target.Unit))
+        for (StringRef Name : {"memcpy", "memmove", "memset"})
+          F.addFnAttr(("no-builtin-" + Name).str());
   }
 
   for (PHINode *Phi : Phis)
     splitPhi(*Phi);
   for (const Statement &S : Statements) {
     Builder B(S.Root);
+    B.setIsFPConstrained(F.hasFnAttribute(Attribute::StrictFP));
+    if (!Shared.Target.IsCompact)
+      breakLongBlock(B);
     Reader Tree(B, Shared, S);
     if (matchStore(S.Root))
       emitStore(Tree, S);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Factor.h"
+#include "Lower/Matrix/Temporaries.h"
 
 using namespace llvm;
 
@@ -36,9 +37,9 @@ static Value *widenHalves(Builder &B, Value *Halves) {
 }
 
 Factor::Factor(Reader &Tree, const Product &P, const Multiplier &Mul,
-               Side Which)
+               Side Which, std::optional<Window> Within)
     : Tree(Tree), Mul(Mul), Which(Which), Matrix(Which == Left ? *P.A : *P.B),
-      Size(Which == Left ? P.extentOfA() : P.extentOfB()),
+      Size(Which == Left ? P.extentOfA() : P.extentOfB()), Within(Within),
       IsSigned(Which == Left ? P.IsASigned : P.IsBSigned),
       IsBiased(Which == Left ? Mul.IsABiased : Mul.IsBBiased) {}
 
@@ -71,20 +72,22 @@ Value *Factor::fit(Value *Vector) {
 }
 
 void Factor::prepare() {
-  View To{nullptr, Mul.Operand, Size, nullptr, Align(Scratch::CacheLine)};
-  To.Pointer = Tree.shared().Temporaries.acquire(Tree.builder(),
-                                                 To.denseBytes(), To.Alignment);
-  Tree.readAll(Matrix, Size, /*IsDense=*/true, Mul.Operand,
-               [&](const Window &W, const Layout &L, const Vectors &Values) {
-                 for (auto [Cells, Vector] : zip(L, Values))
-                   Tree.memory().store(To.as(W.Size), W.At, Cells, fit(Vector));
-               });
+  View To{createTemporary(Tree.builder(), preparedBytes(), CacheLine),
+          Mul.Operand, Size, nullptr, CacheLine};
+  Tree.readAll(
+      Matrix, Size, /*IsDense=*/true, Mul.Operand,
+      [&](const Window &W, const Layout &L, const Vectors &Values) {
+        for (auto [Cells, Vector] : zip(L, Values))
+          Tree.memory().store(To.as(W.Size), W.At, Cells,
+                              fit(Tree.quiet(Vector, Cells)));
+      },
+      Within ? &*Within : nullptr);
   Prepared = To;
 }
 
 void Factor::release() {
   if (Prepared)
-    Tree.shared().Temporaries.release(Tree.builder(), Prepared->Pointer);
+    Tree.builder().CreateLifetimeEnd(Prepared->Pointer);
   Prepared.reset();
 }
 
@@ -101,9 +104,14 @@ Value *Factor::read(Origin At, Lanes L) {
   }
   if (all_of(L, [](Cell C) { return C.isHole(); }))
     return padding(L.size());
-  Value *Vector = Prepared
-                      ? Tree.memory().load(*Prepared, At, L, Reach::Wide)
-                      : fit(Tree.readOne(Matrix, {Size, At, Reach::Wide}, L));
+  Value *Vector;
+  if (Prepared) {
+    Vector = Tree.quiet(Tree.memory().load(*Prepared, At, L, Reach::Wide), L);
+  } else {
+    Window W = Tree.inside(Within.value_or(Window{Size, {}}), At);
+    W.How = Reach::Wide;
+    Vector = fit(Tree.quiet(Tree.readOne(Matrix, W, L), L));
+  }
   return IsPadded ? Tree.builder().CreateShuffleVector(Vector,
                                                        padding(L.size()), Mask)
                   : Vector;

@@ -21,7 +21,10 @@ class Factor {
 public:
   enum Side { Left, Right };
 
-  Factor(Reader &Tree, const Product &P, const Multiplier &Mul, Side Which);
+  /// If \p P is a block of a larger product, \p Within is where the factor
+  /// lies.
+  Factor(Reader &Tree, const Product &P, const Multiplier &Mul, Side Which,
+         std::optional<Window> Within);
 
   /// Whether reading takes more than loads and shuffles.
   bool isComputed() const;
@@ -30,6 +33,9 @@ public:
   /// Whether its stride is known only at run time.
   bool isStrided() const;
 
+  uint64_t preparedBytes() const {
+    return uint64_t(Size.size()) * Mul.Operand->getScalarSizeInBits() / 8;
+  }
   /// Writes the whole factor to a temporary, which later reads use.
   void prepare();
   void release();
@@ -50,6 +56,7 @@ private:
   Side Which;
   llvm::Value *Matrix;
   Extent Size;
+  std::optional<Window> Within;
   bool IsSigned, IsBiased;
   std::optional<View> Prepared;
 };

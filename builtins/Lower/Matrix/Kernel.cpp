@@ -11,6 +11,7 @@
 
 #include "Lower/Matrix/Kernel.h"
 #include "Lower/Matrix/Loops.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -52,15 +53,31 @@ Value *low(Builder &B, Value *V, unsigned Width) {
 
 } // namespace
 
+Value *finishSums(Reader &Tree, const Product &P, Value *Expression,
+                  const Window &W, const Lanes &L, Value *Sums, bool AddsC) {
+  Builder &B = Tree.builder();
+  Sums = Tree.quiet(Sums, L);
+  if (AddsC)
+    Sums = add(B, Sums,
+               convert(B, Tree.quiet(Tree.readOne(*P.C, W, L), L),
+                       Sums->getType()->getScalarType()));
+  return Tree.readGiven(Expression, W, L, P.Result,
+                        convert(B, Sums, P.resultType()));
+}
+
 Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
-               bool KeepsSums)
-    : Tree(Tree), B(Tree.builder()), P(P), Expression(Expression),
+               bool KeepsSums, const Part *Block)
+    : Tree(Tree), B(Tree.builder()), P(P), Expression(Expression), Block(Block),
       Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
-      Left(Tree, P, Mul, Factor::Left), Right(Tree, P, Mul, Factor::Right),
+      Left(Tree, P, Mul, Factor::Left,
+           Block ? std::optional(Block->A) : std::nullopt),
+      Right(Tree, P, Mul, Factor::Right,
+            Block ? std::optional(Block->B) : std::nullopt),
       KeepsSums(KeepsSums) {
   // A is read in columns and B one element at a time, both many times over. On
   // a CPU it pays to do anything else to them once, in whole vectors.
-  const Machine &Target = Tree.shared().Target;
+  Machine Target = Tree.shared().Target;
+  Target.IsCompact |= Block && Block->IsCompact;
   auto MayPrepare = [&](Extent Size) {
     return !Target.Unit.IsGPU && Size.size() > 16;
   };
@@ -75,13 +92,32 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
   Around.IsBStrided =
       !PreparesRight && !Around.IsBTransposed && Right.isStrided();
   Around.KeepsSums = KeepsSums;
+  Around.ResumesSums = Block;
+  Around.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();
   Around.Transpositions = (PreparesLeft && Left.isTransposed()) +
                           (PreparesRight && Right.isTransposed());
   Around.LengthOfA = PreparesLeft ? 1 : std::max(Left.length(), 1U);
-  Around.LengthOfResult = Tree.lengthOf(Expression);
+  Around.LengthOfResult = Block ? 2 : Tree.lengthOf(Expression);
   Chosen = planProduct(P, Mul, Target, Around);
-  if (Chosen.IsBrief)
-    Tree.memory().avoidMasks();
+}
+
+View Kernel::packedView(const Panel &Form) const {
+  unsigned Steps = divideCeil(P.Size.K, Form.Spread * Mul.depth());
+  return {nullptr,
+          Mul.Operand,
+          {Form.vectors() * Form.Width * Mul.depth(), Steps},
+          nullptr,
+          CacheLine};
+}
+
+bool Kernel::fitsStack() const {
+  uint64_t OfA = PreparesLeft ? Left.preparedBytes() : 0,
+           OfB = PreparesRight ? Right.preparedBytes() : 0, Packed = 0;
+  for (const Panel &Form : Chosen.Panels)
+    if (Form.IsPacked)
+      Packed = std::max(Packed, packedView(Form).denseBytes());
+  return std::max({OfA, OfB, Packed}) <= MaxStackTemporary &&
+         OfA + OfB + Packed <= MaxStackFrame;
 }
 
 void Kernel::emit(const View &To) {
@@ -96,6 +132,8 @@ Pieces Kernel::emit() {
 }
 
 void Kernel::emitPanels() {
+  if (Chosen.IsBrief)
+    Tree.memory().avoidMasks();
   if (PreparesLeft)
     Left.prepare();
   if (PreparesRight)
@@ -107,17 +145,11 @@ void Kernel::emitPanels() {
 }
 
 void Kernel::emitPanel(const Panel &Form) {
-  Scratch &Temporaries = Tree.shared().Temporaries;
   std::optional<View> Packed;
   if (Form.IsPacked) {
-    unsigned Steps = divideCeil(P.Size.K, Form.Spread * Mul.depth());
-    Packed = {nullptr,
-              Mul.Operand,
-              {Form.vectors() * Form.Width * Mul.depth(), Steps},
-              nullptr,
-              Align(Scratch::CacheLine)};
+    Packed = packedView(Form);
     Packed->Pointer =
-        Temporaries.acquire(B, Packed->denseBytes(), Packed->Alignment);
+        createTemporary(B, Packed->denseBytes(), Packed->Alignment);
   }
 
   bool Unroll = Chosen.IsStraight || !InMemory;
@@ -140,7 +172,7 @@ void Kernel::emitPanel(const Panel &Form) {
     });
   });
   if (Packed)
-    Temporaries.release(B, Packed->Pointer);
+    B.CreateLifetimeEnd(Packed->Pointer);
 }
 
 /// Calls \p Body for each step, which is given as a counter plus a constant.
@@ -213,7 +245,7 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
   const Panel &Form = Rows.Form;
   unsigned Count = Sums.size();
   for (unsigned I : seq(Count * (Form.Chains - 1)))
-    Sums.push_back(Mul.zero(widthOf(Sums[I])));
+    Sums.push_back(Mul.zero(B, widthOf(Sums[I])));
 
   // Steps that pack are long, and only one tile takes them.
   unsigned Unroll =
@@ -243,8 +275,9 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
 
 /// What one column of sums starts as: zero, less what a bias of B will add.
 Vectors Kernel::initialSums(const Band &Rows) {
-  Vectors Sums = map_to_vector(
-      Rows.Rows, [&](const Lanes &L) -> Value * { return Mul.zero(L.size()); });
+  Vectors Sums = map_to_vector(Rows.Rows, [&](const Lanes &L) -> Value * {
+    return Mul.zero(B, L.size());
+  });
   if (Mul.IsABiased)
     Sums.push_back(Sums.front());
   if (!Mul.IsBBiased)
@@ -269,7 +302,9 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
   }
   if (Form.StartsFromC)
     Sums = map_to_vector(L, [&](const Lanes &Cells) {
-      return Tree.readOne(*P.C, {P.extent(), At}, Cells);
+      return Block ? resumedSums(At, Cells)
+                   : Tree.quiet(Tree.readOne(*P.C, {P.extent(), At}, Cells),
+                                Cells);
     });
 
   Sums = accumulate(
@@ -302,8 +337,12 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
   }
   for (unsigned Spread = Form.Spread; Spread > 1; Spread /= 2)
     addUpLanes(L, Sums);
-  finish(At, L, Sums, P.C && !Form.StartsFromC);
+  finish(At, L, Sums, (P.C || Block) && !Form.StartsFromC);
   Tree.memory().forget();
+}
+
+Value *Kernel::resumedSums(Origin At, const Lanes &L) {
+  return Tree.quiet(Tree.memory().load(Block->Sums, At, L, Reach::Exact), L);
 }
 
 /// Adds each even lane to the odd one beside it, making one vector of two.
@@ -342,13 +381,13 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
     if (InMemory)
       Runs = Tree.memory().runs(*InMemory, Cells);
     for (auto [First, Count] : Runs) {
-      Lanes Part = padded(Lanes(ArrayRef(Cells).slice(First, Count)));
-      Value *V = slice(B, Sum, First, Count, Part.size());
-      if (AddsC)
-        V = add(B, V, convert(B, Tree.readOne(*P.C, W, Part), Mul.Sum));
-      V = Tree.readGiven(Expression, W, Part, P.Result,
-                         convert(B, V, P.resultType()));
-      Parts.emplace_back(Part, V);
+      Lanes Run = padded(Lanes(ArrayRef(Cells).slice(First, Count)));
+      Value *V = slice(B, Sum, First, Count, Run.size());
+      if (!Block)
+        V = finishSums(Tree, P, Expression, W, Run, V, AddsC);
+      else if (AddsC)
+        V = add(B, Tree.quiet(V, Run), resumedSums(At, Run));
+      Parts.emplace_back(Run, V);
     }
   }
   for (auto &[Cells, V] : Parts) {

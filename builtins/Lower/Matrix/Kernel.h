@@ -17,6 +17,20 @@
 
 namespace tessera::matrix {
 
+/// Makes a product one block of a larger one. It adds to the sums so far.
+struct Part {
+  /// Where its factors lie in those of the whole.
+  Window A, B;
+  View Sums;
+  bool IsCompact;
+};
+
+/// The value of \p Expression in the cells \p L, where the terms of \p P add up
+/// to \p Sums. They lack C if \p AddsC.
+llvm::Value *finishSums(Reader &Tree, const Product &P, llvm::Value *Expression,
+                        const Window &W, const Lanes &L, llvm::Value *Sums,
+                        bool AddsC);
+
 /// For each band of rows:
 ///  1. For each tile, step along k: load the band's vectors of A, and multiply
 ///     each by a broadcast of each column's elements of B. If the plan packs A,
@@ -27,10 +41,13 @@ class Kernel {
 public:
   /// \p Expression is what to compute: a lanewise function of the product.
   Kernel(Reader &Tree, const Product &P, llvm::Value *Expression,
-         bool KeepsSums);
+         bool KeepsSums, const Part *Block = nullptr);
 
   const Plan &plan() const { return Chosen; }
   const Multiplier &multiplier() const { return Mul; }
+
+  /// Whether its copies of the factors are small enough for the stack.
+  bool fitsStack() const;
 
   void emit(const View &To);
   Pieces emit();
@@ -49,6 +66,7 @@ private:
   using ColumnReader = llvm::function_ref<llvm::Value *(
       Counter Step, unsigned Offset, unsigned Sum)>;
 
+  View packedView(const Panel &Form) const;
   void emitPanels();
   void emitPanel(const Panel &Form);
   void emitTile(const Band &Rows, Counter From, unsigned First, unsigned Count,
@@ -63,6 +81,7 @@ private:
   Vectors accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB);
   Vectors initialSums(const Band &Rows);
   Counter scaled(Counter Step, const Panel &Form);
+  llvm::Value *resumedSums(Origin At, const Lanes &L);
   void addUpLanes(Layout &L, Vectors &Sums);
   void finish(Origin At, const Layout &L, const Vectors &Sums, bool AddsC);
 
@@ -70,6 +89,7 @@ private:
   Builder &B;
   const Product &P;
   llvm::Value *Expression;
+  const Part *Block;
   Multiplier Mul;
   Factor Left, Right;
   bool KeepsSums;

@@ -39,10 +39,16 @@ void forEachSpan(Builder &B, unsigned Total, unsigned Step, bool Unroll,
 void forEachBlock(Builder &B, Extent Size, Extent Block, unsigned Width,
                   llvm::function_ref<void(Origin, const Layout &)> Body);
 
-/// Emits `if (Condition) Body()`, for a condition that is seldom true.
-/// \returns the block that ends the body.
+/// Emits `if (Condition) Body()`. \returns the block that ends the body.
+llvm::BasicBlock *emitIf(Builder &B, llvm::Value *Condition,
+                         llvm::function_ref<void()> Body);
+/// The same, for a condition that is seldom true.
 llvm::BasicBlock *emitUnlikely(Builder &B, llvm::Value *Condition,
                                llvm::function_ref<void()> Body);
+
+/// Ends the block at \p B if it is long, in a way that no pass undoes. Several
+/// of LLVM's passes take time that grows with the square of a block's length.
+void breakLongBlock(Builder &B);
 
 } // namespace tessera::matrix
 

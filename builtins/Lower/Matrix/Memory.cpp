@@ -56,8 +56,16 @@ Value *Memory::stride(const View &V) {
                   : ConstantInt::get(Index, V.Size.Rows);
 }
 
-Value *Memory::end(const View &V) {
-  return address(V, {}, {V.Size.Rows, V.Size.Columns - 1});
+std::pair<Value *, Value *> Memory::bounds(const View &V) {
+  unsigned Last = V.Size.Columns - 1;
+  Value *End = address(V, {}, {V.Size.Rows, Last});
+  if (!V.mayDescend())
+    return {V.Pointer, End};
+  Value *Descends = B.CreateIsNeg(stride(V));
+  Value *LastColumn = address(V, {}, {0, Last});
+  Value *EndOfFirst = address(V, {}, {V.Size.Rows, 0});
+  Value *Lowest = B.CreateSelect(Descends, LastColumn, V.Pointer);
+  return {Lowest, B.CreateSelect(Descends, EndOfFirst, End)};
 }
 
 Value *Memory::address(const View &V, Origin At, Cell First) {

@@ -29,6 +29,11 @@ struct View {
   bool IsVolatile = false;
 
   bool isDense() const { return !Stride; }
+  /// Whether a later column may lie at a lower address.
+  bool mayDescend() const {
+    auto *Known = llvm::dyn_cast_or_null<llvm::ConstantInt>(Stride);
+    return Stride && (!Known || Known->isNegative());
+  }
   unsigned elementBytes() const { return Element->getScalarSizeInBits() / 8; }
   uint64_t denseBytes() const { return uint64_t(Size.size()) * elementBytes(); }
   /// A dense matrix can be seen in any shape that has as many elements.
@@ -64,9 +69,10 @@ public:
   };
   llvm::SmallVector<Run> runs(const View &To, const Lanes &L) const;
 
-  /// The stride of \p V in elements, and the address behind its last element.
+  /// The stride of \p V in elements.
   llvm::Value *stride(const View &V);
-  llvm::Value *end(const View &V);
+  /// The lowest address in \p V, and the one behind the highest.
+  std::pair<llvm::Value *, llvm::Value *> bounds(const View &V);
 
 private:
   bool shouldMask(const View &V, unsigned Count, Reach How) const;

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Multiplier.h"
+#include "IR/Options.h"
 
 using namespace llvm;
 
@@ -18,7 +19,11 @@ namespace {
 
 Type *sumTypeOf(const Product &P, const VectorUnit &Unit) {
   Type *Result = P.resultType();
-  if (Result->is16bitFPTy() && P.MayFuse && P.MayReorder)
+  // A sum in bf16 stops growing after 256 equal terms.
+  bool IsPortableBF16 =
+      Result->isBFloatTy() &&
+      Options::of(*P.Result->getFunction()).BF16 == BF16Mode::Portable;
+  if (IsPortableBF16 || (Result->is16bitFPTy() && P.MayFuse && P.MayReorder))
     return Type::getFloatTy(Result->getContext());
   if (Result->isIntegerTy(8) && !Unit.Dots.empty())
     return Type::getInt32Ty(Result->getContext());
@@ -76,7 +81,8 @@ Multiplier Multiplier::choose(const Product &P, const VectorUnit &Unit) {
   Best.Operand = Best.Sum = sumTypeOf(P, Unit);
   Best.Width = Unit.lanes(Best.Sum);
   Best.IsFused = P.MayFuse && Unit.HasFMA && Best.Sum->isFloatingPointTy();
-  if (Best.Sum->getScalarSizeInBits() != 32 || P.Size.K == 1)
+  if (Best.Sum->getScalarSizeInBits() != 32 || P.Size.K == 1 || !P.MayFuse ||
+      !P.MayReorder)
     return Best;
 
   const Multiplier Plain = Best;
@@ -100,10 +106,13 @@ Constant *Multiplier::bias(unsigned Lanes) const {
                           APInt::getSignMask(Operand->getIntegerBitWidth()));
 }
 
-Constant *Multiplier::zero(unsigned Lanes) const {
-  return ConstantExpr::getBinOpIdentity(Sum->isIntegerTy() ? Instruction::Add
-                                                           : Instruction::FAdd,
-                                        FixedVectorType::get(Sum, Lanes));
+Value *Multiplier::zero(Builder &B, unsigned Lanes) const {
+  Type *T = FixedVectorType::get(Sum, Lanes);
+  Constant *Zero = Constant::getNullValue(T);
+  if (Sum->isIntegerTy())
+    return Zero;
+  // Rounding downwards, 0 - 0 is -0, and it is +0 that changes nothing.
+  return B.CreateFNeg(B.getIsFPConstrained() ? B.CreateFSub(Zero, Zero) : Zero);
 }
 
 Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,
@@ -111,6 +120,12 @@ Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,
   Type *T = Sums->getType();
   if (IsSwapped)
     std::swap(X, Y);
+  if (!Dot && IsFused && B.getIsFPConstrained())
+    return B.CreateConstrainedFPCall(
+        Intrinsic::getOrInsertDeclaration(
+            B.GetInsertBlock()->getModule(),
+            Intrinsic::experimental_constrained_fmuladd, T),
+        {X, Y, Sums});
   if (!Dot && IsFused)
     return B.CreateIntrinsic(T, Intrinsic::fmuladd, {X, Y, Sums});
   if (!Dot)
@@ -129,15 +144,20 @@ Value *convert(Builder &B, Value *V, Type *Element, bool IsSigned) {
   Type *From = V->getType(), *To = From->getWithNewType(Element);
   if (Element->isIntegerTy())
     return B.CreateIntCast(V, To, IsSigned);
+  if (From == To)
+    return V;
+  if (To->getScalarSizeInBits() < From->getScalarSizeInBits())
+    return B.CreateFPTrunc(V, To);
   if (!From->getScalarType()->isBFloatTy() || !Element->isFloatTy())
-    return B.CreateFPCast(V, To);
+    return B.CreateFPExt(V, To);
   Value *Bits = B.CreateBitCast(V, From->getWithNewType(B.getInt16Ty()));
   Bits = B.CreateZExt(Bits, From->getWithNewType(B.getInt32Ty()));
   return B.CreateBitCast(B.CreateShl(Bits, 16), To);
 }
 
 Value *add(Builder &B, Value *X, Value *Y) {
-  if (auto *C = dyn_cast<Constant>(X); C && C->isNegativeZeroValue())
+  if (auto *C = dyn_cast<Constant>(X);
+      C && C->isNegativeZeroValue() && !B.getIsFPConstrained())
     return Y;
   return X->getType()->isIntOrIntVectorTy() ? B.CreateAdd(X, Y)
                                             : B.CreateFAdd(X, Y);

@@ -47,7 +47,7 @@ struct Multiplier {
   llvm::Constant *bias(unsigned Lanes) const;
   /// The vector of sums to which adding changes nothing, not even a zero's
   /// sign.
-  llvm::Constant *zero(unsigned Lanes) const;
+  llvm::Value *zero(Builder &B, unsigned Lanes) const;
   /// Returns \p Sums plus the products of \p X, from A, and \p Y, from B.
   llvm::Value *multiplyAdd(Builder &B, llvm::Value *Sums, llvm::Value *X,
                            llvm::Value *Y) const;

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Matches matrix instructions. A row-major matrix is the column-major matrix
-/// of its transpose, so that layout ends here.
+/// Matches matrix instructions.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -66,10 +65,6 @@ Product stockProduct(CallInst &Call) {
             nullptr,
             {constantArgument(&Call, 2), constantArgument(&Call, 4),
              constantArgument(&Call, 3)}};
-  if (isRowMajor(*Call.getFunction())) {
-    std::swap(P.A, P.B);
-    std::swap(P.Size.M, P.Size.N);
-  }
   if (isa<FPMathOperator>(Call)) {
     P.MayReorder = Call.hasAllowReassoc();
     // Each bf16 operation rounds on every target, whether or not it has an FMA.
@@ -109,10 +104,7 @@ void Product::absorb(Instruction &User) {
 std::optional<Extent> matchTranspose(const Value *V) {
   if (!isIntrinsic(V, Intrinsic::matrix_transpose))
     return std::nullopt;
-  Extent Operand{constantArgument(V, 1), constantArgument(V, 2)};
-  return isRowMajor(*cast<Instruction>(V)->getFunction())
-             ? Operand
-             : Operand.transposed();
+  return Extent{constantArgument(V, 2), constantArgument(V, 1)};
 }
 
 std::optional<View> matchLoad(Value *V) {
@@ -159,6 +151,14 @@ bool isLanewise(const Value *V) {
       return !isa<CastInst>(V);
     return canHoldMatrix(Operand->getType()) && widthOf(Operand) == widthOf(V);
   });
+}
+
+bool hidesControlFlow(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && (Call->hasFnAttr(Attribute::ReturnsTwice) ||
+                  is_contained({Intrinsic::eh_sjlj_setjmp, Intrinsic::coro_save,
+                                Intrinsic::coro_suspend},
+                               Call->getIntrinsicID()));
 }
 
 bool isMatrixOperation(const Function &F) {

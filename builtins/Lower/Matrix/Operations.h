@@ -62,6 +62,10 @@ bool isLanewise(const llvm::Value *V);
 /// The operands of \p I, or the arguments of a call.
 llvm::iterator_range<llvm::Use *> inputsOf(llvm::Instruction &I);
 
+/// Whether any code at all may run between the start of \p I and an end of it:
+/// it returns twice, or suspends a coroutine.
+bool hidesControlFlow(const llvm::Instruction &I);
+
 /// Whether \p F is an llvm.matrix intrinsic or Tessera's operation.
 bool isMatrixOperation(const llvm::Function &F);
 

@@ -11,6 +11,8 @@
 
 #include "Lower/Matrix/Overlap.h"
 #include "Lower/Matrix/Loops.h"
+#include "Lower/Matrix/Pool.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -32,8 +34,10 @@ bool isSame(const View &From, const View &To) {
 Value *emitClash(Reader &Tree, View From, const View &To, bool IsInPlace) {
   Builder &B = Tree.builder();
   Memory &Access = Tree.memory();
-  Value *Clash = B.CreateAnd(B.CreateICmpULT(From.Pointer, Access.end(To)),
-                             B.CreateICmpULT(To.Pointer, Access.end(From)));
+  auto [FromStart, FromEnd] = Access.bounds(From);
+  auto [ToStart, ToEnd] = Access.bounds(To);
+  Value *StartsBelow = B.CreateICmpULT(FromStart, ToEnd);
+  Value *Clash = B.CreateAnd(StartsBelow, B.CreateICmpULT(ToStart, FromEnd));
   if (!IsInPlace || !isAlike(From, To))
     return Clash;
   Value *Differs = B.CreateICmpNE(From.Pointer, To.Pointer);
@@ -68,14 +72,9 @@ void writeWithoutOverlap(Reader &Tree, const Statement &S, const View &To,
   if (Operands.empty())
     return Write(To);
 
-  Scratch &Temporaries = Tree.shared().Temporaries;
   View Spare{nullptr, To.Element, To.Size, nullptr, Align(16)};
-  auto Acquire = [&] {
-    Spare.Pointer = Temporaries.acquire(B, Spare.denseBytes(), Spare.Alignment);
-  };
-  auto CopyBack = [&] {
-    copy(Tree, Spare, To);
-    Temporaries.release(B, Spare.Pointer);
+  auto Create = [&] {
+    Spare.Pointer = createTemporary(B, Spare.denseBytes(), Spare.Alignment);
   };
 
   // Pointers into different address spaces can be neither compared nor merged.
@@ -85,9 +84,11 @@ void writeWithoutOverlap(Reader &Tree, const Statement &S, const View &To,
       any_of(Operands, [&](auto &Operand) {
         return Operand.first.Pointer->getType() != Own;
       })) {
-    Acquire();
+    Create();
     Write(Spare);
-    return CopyBack();
+    copy(Tree, Spare, To);
+    B.CreateLifetimeEnd(Spare.Pointer);
+    return;
   }
 
   Value *Clash = nullptr;
@@ -103,26 +104,37 @@ void writeWithoutOverlap(Reader &Tree, const Statement &S, const View &To,
                        Tree.memory().stride(
                            {To.Pointer, To.Element, To.Size, nullptr, Align()}),
                        Tree.memory().stride(To));
-  bool UsesHeap = Temporaries.usesHeap(Spare.denseBytes());
-  if (UsesHeap) {
-    BasicBlock *Direct = B.GetInsertBlock();
-    BasicBlock *Detour = emitUnlikely(B, Clash, Acquire);
-    PHINode *Pointer = B.CreatePHI(Own, 2);
-    Pointer->addIncoming(To.Pointer, Direct);
-    Pointer->addIncoming(Spare.Pointer, Detour);
-    Either.Pointer = Spare.Pointer = Pointer;
-  } else {
-    Acquire();
+  if (Spare.denseBytes() <= MaxStackTemporary ||
+      Tree.shared().Target.Unit.IsGPU) {
+    Create();
     Either.Pointer = B.CreateSelect(Clash, Spare.Pointer, To.Pointer);
+    Write(Either);
+    emitUnlikely(B, Clash, [&] { copy(Tree, Spare, To); });
+    B.CreateLifetimeEnd(Spare.Pointer);
+    return;
   }
 
+  // A large temporary is taken only when it is needed, even from the stack.
+  BasicBlock *Direct = B.GetInsertBlock();
+  Function &F = *Direct->getParent();
+  Value *Stack =
+      mayUsePool(F) || F.isPresplitCoroutine() ? nullptr : B.CreateStackSave();
+  BasicBlock *Detour = emitUnlikely(B, Clash, [&] {
+    if (!Stack)
+      return Create();
+    AllocaInst *Slot =
+        B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Spare.denseBytes()));
+    Slot->setAlignment(Spare.Alignment);
+    Spare.Pointer = Slot;
+  });
+  PHINode *Pointer = B.CreatePHI(Own, 2);
+  Pointer->addIncoming(To.Pointer, Direct);
+  Pointer->addIncoming(Spare.Pointer, Detour);
+  Either.Pointer = Spare.Pointer = Pointer;
   Write(Either);
-  if (UsesHeap) {
-    emitUnlikely(B, Clash, CopyBack);
-  } else {
-    emitUnlikely(B, Clash, [&] { copy(Tree, Spare, To); });
-    Temporaries.release(B, Spare.Pointer);
-  }
+  emitUnlikely(B, Clash, [&] { copy(Tree, Spare, To); });
+  if (Stack)
+    B.CreateStackRestore(Stack);
 }
 
 } // namespace tessera::matrix

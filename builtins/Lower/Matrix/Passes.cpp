@@ -10,16 +10,19 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "IR/Wmma.h"
 #include "Lower/Matrix/Emitter.h"
 #include "Lower/Matrix/Rewrites.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "Lower/Pipeline.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Assumptions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/Mem2Reg.h"
@@ -59,12 +62,58 @@ bool hasOperation(Function &F) {
   });
 }
 
+bool isStrict(const Function &F) {
+  return F.hasFnAttribute(Attribute::StrictFP);
+}
+
+/// The functions that satisfy \p Predicate, and all that they call by name.
+SetVector<Function *> withCallees(Module &M,
+                                  bool (*Predicate)(const Function &)) {
+  SetVector<Function *> Found;
+  for (Function &F : M)
+    if (!F.isDeclaration() && Predicate(F))
+      Found.insert(&F);
+  for (unsigned Next = 0; Next < Found.size(); ++Next)
+    for (Instruction &I : instructions(*Found[Next]))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration())
+          Found.insert(Callee);
+  return Found;
+}
+
+/// A GPU lane's share of a fragment must stay in registers, however long it is.
+bool mayPinVariables(const Module &M) {
+  return !M.getTargetTriple().isGPU() || none_of(M, [](const Function &F) {
+    return F.getName().starts_with(WmmaOp::Prefix);
+  });
+}
+
+/// Puts the code that Clang wrote into forms that stay cheap.
+void prepare(Module &M, bool Optimizes) {
+  bool Pins = Optimizes && mayPinVariables(M);
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    copyArraysAsVectors(F);
+    narrowSubscripts(F);
+    if (Pins)
+      pinVariables(F);
+  }
+  for (Function *F : withCallees(M, [](const Function &F) {
+         return getAssumptions(F).contains(NonAllocating);
+       }))
+    addAssumptions(*F, {NonAllocating});
+}
+
 /// The least that lets a function's matrices be fused and its pointers be told
 /// apart, before the pipeline has run.
 void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
   FunctionPassManager Passes;
   Passes.addPass(PromotePass());
-  Passes.addPass(EarlyCSEPass());
+  // It would merge products that differ in their rounding mode.
+  if (!isStrict(F))
+    Passes.addPass(EarlyCSEPass());
   Passes.run(F, Analyses);
 }
 
@@ -86,6 +135,7 @@ void tidy(Function &F) {
 ///  2. Move those that do not fit in registers to memory.
 ///  3. Group the instructions into statements.
 ///  4. Emit each statement, as loops or in registers.
+///  5. Find places for the temporaries.
 void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   tidy(F);
   orderChains(F);
@@ -95,35 +145,37 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
                  !Optimizes || F.hasOptNone() || F.hasMinSize()};
   // Otherwise Intel's preference for 256 bits makes the widest vectors illegal.
   AttributeFuncs::updateMinLegalVectorWidthAttr(F, Target.Unit.Bits);
-  const TargetLibraryInfo &Library =
-      Analyses.getResult<TargetLibraryAnalysis>(F);
-  Scratch Temporaries(F, !Target.Unit.IsGPU &&
-                             Library.has(LibFunc_aligned_alloc) &&
-                             Library.has(LibFunc_free));
   Shapes Matrices(F, Target);
-  Slots Storage(Matrices, Temporaries,
-                Analyses.getResult<DominatorTreeAnalysis>(F),
+  Slots Storage(F, Matrices, Analyses.getResult<DominatorTreeAnalysis>(F),
                 Align(std::max(Target.Unit.Bits / 8, 16U)));
-  Storage.demote(F);
+  Storage.demote();
 
   std::vector<Statement> Statements =
       formStatements(F, Matrices, Storage, Analyses.getResult<AAManager>(F));
-  DenseMap<Instruction *, SmallVector<Instruction *, 1>> Roots;
+  SmallPtrSet<Instruction *, 8> Updates;
   for (const Statement &S : Statements)
-    for (Instruction *I : S.Fused)
-      if (I != S.Root)
-        Roots[I].push_back(S.Root);
-  Storage.limitLifetimes([&](Instruction *I) { return ArrayRef(Roots[I]); });
+    if (!S.Hazards.empty())
+      Updates.insert(S.Root);
+  Storage.markLifetimes(
+      [&](StoreInst &Store) { return Updates.contains(&Store); });
 
-  Emission Shared{Target, Matrices, Temporaries};
+  Emission Shared{Target, Matrices};
   OptimizationRemarkEmitter Remarks(&F, nullptr);
   emitStatements(F, Statements, Shared, Remarks);
+  placeTemporaries(F, Optimizes);
   Analyses.invalidate(F, PreservedAnalyses::none());
+
+  // Big-endian back ends put the element of a short vector in the wrong lane.
+  if (F.getDataLayout().isBigEndian())
+    Analyses.invalidate(F, ScalarizerPass().run(F, Analyses));
 }
 
-/// At the start of the pipeline, lowers the functions with huge matrices. The
-/// others wait until inlining has shown what surrounds their products, except
-/// at -O0, where -fenable-matrix would run LLVM's own lowering first.
+/// Most functions wait until inlining has shown what surrounds their products.
+/// These are lowered at the start of the pipeline:
+///  - all at -O0, where -fenable-matrix would run LLVM's own lowering first;
+///  - those with huge matrices;
+///  - those that run in the program's own floating-point environment, on which
+///    a product does not depend as far as LLVM knows.
 struct LowerMatrices : PassInfoMixin<LowerMatrices> {
   bool IsStart, Optimizes;
 
@@ -132,30 +184,50 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    revealStridedPointers(M);
     if (!usesMatrices(M))
       return PreservedAnalyses::all();
     forEachOperation<MultiplyAdd>(M, [](const MultiplyAdd &, Function &) {});
     if (IsStart)
-      for_each(M, narrowSubscripts);
-    bool OnlyHuge = IsStart && Optimizes;
-    passInMemory(M, OnlyHuge ? isHuge : isTooLong);
+      prepare(M, Optimizes);
+    bool IsEarly = IsStart && Optimizes;
+    passInMemory(M, IsEarly ? isHuge : isTooLong);
     // The analyses of functions that have just been replaced must go.
     Analyses.invalidate(M, PreservedAnalyses::none());
 
     auto &PerFunction =
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    SetVector<Function *> Strict = withCallees(M, isStrict);
     for (Function &F : M) {
-      if (OnlyHuge ? !hasValue(F, isHuge)
-                   : !hasOperation(F) && !hasValue(F, isTooLong))
-        continue;
-      if (OnlyHuge)
+      if (!IsEarly) {
+        if (hasOperation(F) || hasValue(F, isTooLong))
+          lower(F, PerFunction, Optimizes);
+      } else if (hasValue(F, isHuge) ||
+                 (Strict.contains(&F) && hasOperation(F))) {
         promoteVariables(F, PerFunction);
-      lower(F, PerFunction, Optimizes);
+        lower(F, PerFunction, Optimizes);
+      } else {
+        hideStridedPointers(F);
+      }
+      if (!IsEarly && !F.isDeclaration())
+        placeTemporaries(F, Optimizes);
     }
     for (Function &F : make_early_inc_range(M))
       if (isMatrixOperation(F) && F.use_empty())
         F.eraseFromParent();
     return PreservedAnalyses::none();
+  }
+};
+
+/// Inlining brings together the accesses of a variable, for SROA to find.
+struct PinVariables : PassInfoMixin<PinVariables> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    const Module &M = *F.getParent();
+    if (!hasValue(F, isTooLong) ||
+        !(F.hasFnAttribute(LayoutAttribute) || usesMatrices(M)) ||
+        !mayPinVariables(M) || !pinVariables(F))
+      return PreservedAnalyses::all();
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
   }
 };
 
@@ -167,4 +239,8 @@ void tessera::addMatrixPasses(ModulePassManager &Passes, Stage When,
   if (When != Stage::Finish)
     Passes.addPass(matrix::LowerMatrices(When == Stage::Start,
                                          Level != OptimizationLevel::O0));
+}
+
+void tessera::addMatrixPassesAfterInlining(FunctionPassManager &Passes) {
+  Passes.addPass(matrix::PinVariables());
 }

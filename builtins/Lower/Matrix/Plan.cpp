@@ -111,8 +111,8 @@ void Planner::chooseSums(Panel &Band) const {
 
   // Starting from C saves an addition, but a product that follows another on
   // the same C must then wait for it. Only a big tile hides that wait.
-  bool CanStart = P.C && Band.Spread == 1 && Mul.Sum == P.resultType() &&
-                  !Mul.IsABiased && !Mul.IsBBiased;
+  bool CanStart = (Around.ResumesSums || (P.C && Mul.Sum == P.resultType())) &&
+                  Band.Spread == 1 && !Mul.IsABiased && !Mul.IsBBiased;
   bool IsHidden = Around.KeepsSums ? Sums >= InFlight
                                    : Sums >= 12 && !Unit.HasSeparateAdders;
   Band.StartsFromC =
@@ -122,7 +122,8 @@ void Planner::chooseSums(Panel &Band) const {
 
 Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
                                 unsigned Width) const {
-  bool MaySpread = P.MayReorder && !IsCompact && !Around.IsBTransposed;
+  bool MaySpread =
+      P.MayReorder && !IsCompact && !Around.IsBTransposed && !Around.IsStrict;
   bool MayPack = !Unit.IsGPU && !IsCompact;
   unsigned Columns = std::min(N, Around.IsBStrided ? 8 : MaxColumns);
   Timed<Panel> Best;
@@ -174,7 +175,7 @@ void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
 /// Tries one tile with several columns to a vector, and shuffled operands.
 void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   unsigned Vectors = divideCeil(M * N, Width);
-  if (IsCompact || Mul.Dot || M >= Width || N == 1 ||
+  if (IsCompact || Mul.Dot || Around.IsStrict || M >= Width || N == 1 ||
       (Around.KeepsSums && !sharesVectors(P.extent(), Width)) ||
       Vectors + 4 > Unit.Registers ||
       Vectors * (K * (2 + Around.LengthOfA) + Around.LengthOfResult) >
@@ -241,6 +242,9 @@ Plan Planner::run() const {
   for (Panel &Band : Chosen.Panels)
     if (Around.KeepsSums && !Band.StartsFromC && !Chosen.IsDense && K <= 2)
       Band.Columns = 1;
+  // The order of k goes on from one block of a product to the next.
+  for (Panel &Band : Chosen.Panels)
+    Band.StartsFromC |= Around.ResumesSums && !P.MayReorder;
   unroll(Chosen);
   return Chosen;
 }

@@ -72,6 +72,10 @@ struct Surroundings {
   unsigned Transpositions = 0;
   /// Whether the result, or what is added to it, is held in registers.
   bool KeepsSums = false;
+  /// Whether sums start as a value in memory of their own type.
+  bool ResumesSums = false;
+  /// Whether no lane may compute anything but the product's own terms.
+  bool IsStrict = false;
 };
 
 /// The plan with the fewest cycles, by a model of the execution ports.

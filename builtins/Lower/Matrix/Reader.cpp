@@ -12,6 +12,7 @@
 
 #include "Lower/Matrix/Reader.h"
 #include "Lower/Matrix/Loops.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -83,7 +84,7 @@ View Reader::spill(Value *V) {
     To.Pointer = Table;
   } else {
     Builder Early(Before ? Before->getNextNode() : &Head->front());
-    To.Pointer = Shared.Temporaries.reserve(To.denseBytes(), To.Alignment);
+    To.Pointer = createTemporary(Early, To.denseBytes(), To.Alignment);
     Memory Stores(Early, Shared.Target.Unit);
     for (const Lanes &L : Shared.Matrices.layoutOf(Size, To.Element))
       Stores.store(To, {}, L, piecesOf(V).read(Early, L, Size));
@@ -202,6 +203,22 @@ Value *Reader::readGiven(Value *V, const Window &W, const Lanes &L,
   return readOne(V, W, L);
 }
 
+Value *Reader::quiet(Value *Vector, const Lanes &L) {
+  return B.getIsFPConstrained() ? withoutHoles(B, Vector, L) : Vector;
+}
+
+Window Reader::inside(const Window &W, Origin At) {
+  auto Add = [&](Counter X, Counter Y) -> Counter {
+    if (!X.Value || !Y.Value)
+      return X.Value ? X : Y;
+    Value *&Sum = Offsets[{B.GetInsertBlock(), X.Value, Y.Value}];
+    if (!Sum)
+      Sum = B.CreateAdd(X.Value, Y.Value, "", true, true);
+    return {Sum, X.Max + Y.Max};
+  };
+  return {W.Size, {Add(W.At.Row, At.Row), Add(W.At.Column, At.Column)}, W.How};
+}
+
 bool Reader::contains(Value *V,
                       function_ref<bool(Instruction *)> Predicate) const {
   auto *I = dyn_cast<Instruction>(V);
@@ -231,7 +248,7 @@ unsigned Reader::lengthOf(Value *V) const {
 }
 
 void Reader::readAll(Value *V, Extent Size, bool IsDense, Type *Widest,
-                     BlockConsumer Consume) {
+                     BlockConsumer Consume, const Window *Within) {
   const Machine &Target = Shared.Target;
   unsigned Width = Target.Unit.lanes(Widest);
   bool Transposes = false;
@@ -248,12 +265,12 @@ void Reader::readAll(Value *V, Extent Size, bool IsDense, Type *Widest,
   if (Transposes) {
     Width = std::min(Width, IsShort ? 2U : 8U);
     Block = {Width, Width};
-  } else if (IsDense) {
+  } else if (IsDense && !Within) {
     Size = {Size.size(), 1};
   }
   forEachBlock(B, Size, Block, Width, [&](Origin At, const Layout &L) {
     Window W{Size, At};
-    Consume(W, L, read(V, W, L));
+    Consume(W, L, read(V, Within ? inside(*Within, At) : W, L));
   });
 }
 

@@ -20,7 +20,6 @@ namespace tessera::matrix {
 struct Emission {
   const Machine &Target;
   const Shapes &Matrices;
-  Scratch &Temporaries;
   /// The matrices that have been computed into registers.
   llvm::DenseMap<llvm::Value *, Pieces> InRegisters{0};
 };
@@ -50,6 +49,10 @@ public:
   llvm::Value *readGiven(llvm::Value *V, const Window &W, const Lanes &L,
                          llvm::Value *Known, llvm::Value *Vector);
 
+  /// \p Vector, which holds \p L, made safe for arithmetic: where exceptions
+  /// matter, its holes must raise none of their own.
+  llvm::Value *quiet(llvm::Value *Vector, const Lanes &L);
+
   /// Whether any instruction of the tree under \p V satisfies \p Predicate.
   bool contains(llvm::Value *V,
                 llvm::function_ref<bool(llvm::Instruction *)> Predicate) const;
@@ -58,12 +61,16 @@ public:
   /// counted as the conversion of its sums.
   unsigned lengthOf(llvm::Value *V) const;
 
-  /// Reads all of \p V in loops, in blocks that suit it. With \p IsDense, the
+  /// Reads \p Size cells of \p V in loops, in blocks that suit it. They are all
+  /// of it, or else start at the origin of \p Within. With \p IsDense, the
   /// blocks may be those of one long column.
   using BlockConsumer =
       llvm::function_ref<void(const Window &, const Layout &, const Vectors &)>;
   void readAll(llvm::Value *V, Extent Size, bool IsDense, llvm::Type *Widest,
-               BlockConsumer Consume);
+               BlockConsumer Consume, const Window *Within = nullptr);
+
+  /// The place that lies \p At from the origin of \p W.
+  Window inside(const Window &W, Origin At);
 
   Builder &builder() { return B; }
   Memory &memory() { return Access; }
@@ -89,6 +96,10 @@ private:
   llvm::Instruction *Before;
   llvm::DenseMap<llvm::Value *, View> Spilled;
   std::pair<llvm::Value *, llvm::Value *> Given;
+  /// The sums of counters, by block and terms.
+  llvm::DenseMap<std::tuple<llvm::BasicBlock *, llvm::Value *, llvm::Value *>,
+                 llvm::Value *>
+      Offsets;
 };
 
 } // namespace tessera::matrix

@@ -27,9 +27,24 @@ bool narrowSubscripts(llvm::Function &F);
 /// where the floating-point flags allow that.
 void orderChains(llvm::Function &F);
 
+/// Copies a long array as a vector, where Clang loads and stores a matrix in
+/// the type that it has in memory.
+void copyArraysAsVectors(llvm::Function &F);
+
+/// Keeps in memory each variable that holds a long vector and is also written
+/// piece by piece.
+bool pinVariables(llvm::Function &F);
+
+/// Adds an offset that only revealStridedPointers() knows to be zero to the
+/// pointer of each matrix whose stride may be negative.
+void hideStridedPointers(llvm::Function &F);
+void revealStridedPointers(llvm::Module &M);
+
 /// Passes and returns long vectors through memory, in each signature that has a
 /// type which satisfies \p IsDue.
 void passInMemory(llvm::Module &M, bool (*IsDue)(const llvm::Type *));
+/// The first step of that, for functions that others can call.
+void addEntries(llvm::Module &M, bool (*IsDue)(const llvm::Type *));
 
 } // namespace tessera::matrix
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Slots.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
@@ -32,24 +33,13 @@ Value *elementAt(Builder &B, Value *Pointer, Type *Matrix, Value *Index) {
   return B.CreateGEP(ArrayType::get(B.getInt8Ty(), Bytes), Pointer, Index);
 }
 
-uint64_t bytesOf(AllocaInst *Slot) {
-  return Slot->getAllocatedType()->getArrayNumElements();
-}
-
-/// Whether control always comes from \p First to \p Last, in one block.
-bool cannotLeave(Instruction *First, Instruction *Last) {
-  return none_of(make_range(First->getIterator(), Last->getIterator()),
-                 [](Instruction &I) { return I.mayThrow(); });
-}
-
 } // namespace
 
-AllocaInst *Slots::create(Value *For, bool IsLocal) {
-  AllocaInst *Slot = Temporaries.reserve(
-      For->getType()->getPrimitiveSizeInBits().getFixedValue() / 8, Alignment);
+AllocaInst *Slots::create(Value *For) {
+  AllocaInst *Slot = reserveTemporary(
+      F, For->getType()->getPrimitiveSizeInBits().getFixedValue() / 8,
+      Alignment);
   All.insert(Slot);
-  if (IsLocal)
-    Local.push_back(Slot);
   return Slot;
 }
 
@@ -107,8 +97,28 @@ StoreInst *Slots::storeOnce(Value *V) {
   return Store;
 }
 
+/// A phi that is only stored, as in `*c = p ? a : b`, needs no slot.
+void Slots::storeInPredecessors(PHINode &Phi) {
+  BasicBlock *Block = Phi.getParent();
+  auto *Store = dyn_cast<StoreInst>(Block->getFirstNonPHIIt());
+  if (!Store || !Store->isSimple() || !Phi.hasOneUse() ||
+      Store->getValueOperand() != &Phi ||
+      !all_of(Phi.blocks(), [&](BasicBlock *From) {
+        return From->getSingleSuccessor() && !DT.dominates(Block, From) &&
+               DT.dominates(Store->getPointerOperand(), From->getTerminator());
+      }))
+    return;
+  for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
+    Instruction *Copy = Store->clone();
+    Copy->setOperand(0, Incoming);
+    Copy->insertBefore(From->getTerminator()->getIterator());
+  }
+  Store->eraseFromParent();
+  replace(Phi, PoisonValue::get(Phi.getType()));
+}
+
 void Slots::demotePhi(PHINode &Phi) {
-  AllocaInst *Slot = create(&Phi, /*IsLocal=*/false);
+  AllocaInst *Slot = create(&Phi);
   BasicBlock *Block = Phi.getParent();
   auto IsInLoop = [&](BasicBlock *B) { return DT.dominates(Block, B); };
   bool HasOneBackEdge = count_if(Phi.blocks(), IsInLoop) == 1;
@@ -147,6 +157,7 @@ void Slots::demoteShuffle(ShuffleVectorInst &Shuffle) {
   Type *T = Shuffle.getType();
   Value *Sources[2] = {};
   AllocaInst *Result = create(&Shuffle);
+  B.CreateLifetimeStart(Result);
   ArrayRef<int> Mask = Shuffle.getShuffleMask();
   int Width = widthOf(Shuffle.getOperand(0));
   for (int Lane = 0, Size = Mask.size(), Count; Lane < Size; Lane += Count) {
@@ -192,7 +203,12 @@ void Slots::isolate(Value *V) {
     storeOnce(V);
 }
 
-void Slots::demote(Function &F) {
+void Slots::demote() {
+  for (BasicBlock *Block : post_order(&F))
+    for (PHINode &Phi : make_early_inc_range(Block->phis()))
+      if (Matrices.isLarge(&Phi))
+        storeInPredecessors(Phi);
+
   SmallVector<Instruction *> UsersFirst;
   for (BasicBlock *Block : post_order(&F))
     for (Instruction &I : make_early_inc_range(reverse(*Block)))
@@ -222,37 +238,15 @@ void Slots::demote(Function &F) {
     isolate(I);
 }
 
-void Slots::limitLifetimes(
-    function_ref<ArrayRef<Instruction *>(Instruction *)> ReadersOf) {
-  SmallVector<std::tuple<AllocaInst *, Instruction *, Instruction *>> Lifetimes;
-  for (AllocaInst *Slot : Local) {
-    SmallVector<Instruction *> Uses{Slot};
-    for (unsigned Next = 0; Next < Uses.size(); ++Next) {
-      Instruction *I = Uses[Next];
-      append_range(Uses, ReadersOf(I));
-      if (I->getType()->isPointerTy())
-        for (User *U : I->users())
-          Uses.push_back(cast<Instruction>(U));
-    }
-    Uses.erase(Uses.begin());
-    if (Uses.empty() ||
-        !all_equal(map_range(Uses, [](auto *I) { return I->getParent(); })))
+void Slots::markLifetimes(function_ref<bool(StoreInst &)> IsUpdate) {
+  for (Instruction &I : instructions(F)) {
+    auto *Store = dyn_cast<StoreInst>(&I);
+    if (!Store || !isSlot(Store->getPointerOperand()) || IsUpdate(*Store))
       continue;
-    auto [First, Last] = std::minmax_element(
-        Uses.begin(), Uses.end(),
-        [](Instruction *A, Instruction *B) { return A->comesBefore(B); });
-    // Heap memory would leak if an exception passed through.
-    if (!Temporaries.usesHeap(bytesOf(Slot)) || cannotLeave(*First, *Last))
-      Lifetimes.emplace_back(Slot, *First, *Last);
-  }
-
-  for (auto [Slot, First, Last] : Lifetimes) {
-    Builder B(First);
-    Value *Pointer = Temporaries.acquire(B, bytesOf(Slot), Alignment);
-    Slot->replaceAllUsesWith(Pointer);
-    Slot->eraseFromParent();
-    B.SetInsertPoint(Last->getNextNode());
-    Temporaries.release(B, Pointer);
+    auto *Slot = cast<AllocaInst>(Store->getPointerOperand());
+    if (Slot->getAllocationSizeInBits(F.getDataLayout()) ==
+        Store->getValueOperand()->getType()->getPrimitiveSizeInBits())
+      Builder(Store).CreateLifetimeStart(Slot);
   }
 }
 

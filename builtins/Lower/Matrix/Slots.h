@@ -13,7 +13,6 @@
 #ifndef TESSERA_LOWER_MATRIX_SLOTS_H
 #define TESSERA_LOWER_MATRIX_SLOTS_H
 
-#include "Lower/Matrix/Scratch.h"
 #include "Lower/Matrix/Shapes.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -27,14 +26,13 @@ namespace tessera::matrix {
 /// held at its own position. Whether it can be put off is decided later.
 class Slots {
 public:
-  Slots(Shapes &Matrices, Scratch &Temporaries, const llvm::DominatorTree &DT,
+  Slots(llvm::Function &F, Shapes &Matrices, const llvm::DominatorTree &DT,
         llvm::Align Alignment)
-      : Matrices(Matrices), Temporaries(Temporaries), DT(DT),
-        Alignment(Alignment) {}
+      : F(F), Matrices(Matrices), DT(DT), Alignment(Alignment) {}
 
-  /// Leaves no large phi, insertion, shuffle or bit cast in \p F, and only
-  /// plain loads and stores between large matrices and other instructions.
-  void demote(llvm::Function &F);
+  /// Leaves no large phi, insertion, shuffle or bit cast in the function, and
+  /// only plain loads and stores between large matrices and other instructions.
+  void demote();
 
   /// Stores \p V to a new slot where it is defined, and loads it from there.
   llvm::LoadInst *copy(llvm::Value *V);
@@ -46,32 +44,29 @@ public:
     return All.contains(Pointer);
   }
 
-  /// Gives each slot that is used in only one block a lifetime, or heap memory.
-  /// \p ReadersOf gives the instructions at which a load is really done.
-  void limitLifetimes(llvm::function_ref<
-                      llvm::ArrayRef<llvm::Instruction *>(llvm::Instruction *)>
-                          ReadersOf);
+  /// Starts a slot's life at each store that fills it, unless \p IsUpdate says
+  /// that the stored value is computed, there and then, from the slot.
+  void markLifetimes(llvm::function_ref<bool(llvm::StoreInst &)> IsUpdate);
 
 private:
-  llvm::AllocaInst *create(llvm::Value *For, bool IsLocal = true);
+  llvm::AllocaInst *create(llvm::Value *For);
   llvm::LoadInst *load(Builder &B, llvm::Value *Like, llvm::Value *Pointer,
                        llvm::Align A);
   void replace(llvm::Instruction &I, llvm::Value *With);
   llvm::StoreInst *dominatingStore(llvm::Value *V) const;
 
+  void storeInPredecessors(llvm::PHINode &Phi);
   void demotePhi(llvm::PHINode &Phi);
   void demoteInsert(llvm::InsertElementInst &Insert);
   void demoteShuffle(llvm::ShuffleVectorInst &Shuffle);
   void demoteBitCast(llvm::BitCastInst &Cast);
   void isolate(llvm::Value *V);
 
+  llvm::Function &F;
   Shapes &Matrices;
-  Scratch &Temporaries;
   const llvm::DominatorTree &DT;
   llvm::Align Alignment;
   llvm::SmallPtrSet<const llvm::Value *, 16> All;
-  /// The slots that are written before they are read, within one block.
-  llvm::SmallVector<llvm::AllocaInst *> Local;
 };
 
 } // namespace tessera::matrix

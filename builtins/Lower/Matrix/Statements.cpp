@@ -31,7 +31,7 @@ MemoryLocation locationOf(const View &V) {
   auto *Stride = dyn_cast_or_null<ConstantInt>(V.Stride);
   if (V.isDense())
     return MemoryLocation(V.Pointer, LocationSize::precise(V.denseBytes()));
-  if (!Stride || Stride->getValue().getActiveBits() > 32)
+  if (V.mayDescend() || Stride->getValue().getActiveBits() > 32)
     return MemoryLocation::getBeforeOrAfter(V.Pointer);
   uint64_t Elements =
       Stride->getZExtValue() * (V.Size.Columns - 1) + V.Size.Rows;
@@ -68,6 +68,8 @@ private:
 };
 
 bool Former::mayOverwrite(Instruction &I, const View &V) {
+  if (hidesControlFlow(I))
+    return true;
   if (!I.mayWriteToMemory() || (matchLoad(&I) && !V.IsVolatile))
     return false;
   std::optional<View> To = matchStore(&I);
@@ -133,7 +135,9 @@ bool Former::canFuse(Instruction *I, const Statement &S, bool IsInPlace) {
   if (Product::match(I) && (S.Multiplication || !IsInPlace))
     return false;
   // A call may change the rounding mode, or test for exceptions.
-  if (isa<ConstrainedFPIntrinsic>(I) &&
+  if ((isa<ConstrainedFPIntrinsic>(I) ||
+       (Product::match(I) &&
+        I->getFunction()->hasFnAttribute(Attribute::StrictFP))) &&
       any_of(make_range(I->getIterator(), S.Root->getIterator()),
              [&](Instruction &Other) {
                return isa<CallBase>(Other) && !Matrices.isLowered(&Other);

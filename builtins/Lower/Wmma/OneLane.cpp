@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/OneLane.h"
+#include "Lower/Matrix/Temporaries.h"
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Multiply.h"
 #include "llvm/IR/MatrixBuilder.h"
@@ -29,7 +30,9 @@ Value *transpose(Builder &B, Value *Matrix, unsigned Rows, unsigned Columns) {
 class Buffer {
 public:
   Buffer(Builder &B, Value *Initial)
-      : B(B), T(Initial->getType()), Memory(temporary(B, T)) {
+      : B(B), T(Initial->getType()),
+        Memory(matrix::createTemporary(B, T->getPrimitiveSizeInBits() / 8,
+                                       TemporaryAlignment)) {
     B.CreateAlignedStore(Initial, Memory, TemporaryAlignment);
   }
 
