@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Split.h"
+#include "IR/Matrix.h"
 #include "Lower/Wmma/Memory.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Module.h"
@@ -58,10 +59,14 @@ public:
 
   /// Leaves a malformed call alone, for the lowering to report.
   void visit(const WmmaOp &Op, CallInst &Call) {
-    if (is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column}, Op.What) ||
-        errorToBool(Target.check(Op)) ||
+    if (errorToBool(Target.check(Op)) ||
         none_of(Op.Fragments, [&](const Fragment &F) { return isLarge(F); }) ||
         Call.getFunctionType() != Target.typeOf(Op, B.getContext()))
+      return;
+    // The matrix lowering leaves long vectors alone unless they are matrices.
+    if (Function *F = Call.getFunction(); !F->hasFnAttribute(LayoutAttribute))
+      F->addFnAttr(LayoutAttribute, "column-major");
+    if (is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column}, Op.What))
       return;
     B.SetInsertPoint(&Call);
     InUse.clear();
