@@ -50,6 +50,7 @@ for line in Path("/proc/cpuinfo").read_text().splitlines():
 config.available_features.add("host-" + os.uname().machine)
 for feature, present in {
     "aarch64": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"),
+    "qemu": shutil.which("qemu-arm") and shutil.which("qemu-riscv64"),
     "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),

@@ -100,10 +100,17 @@ BF16Target BF16Target::of(const Function &F) {
     (IsExact ? Target.Exact : Target.Inexact) |= R.Ops;
   }
 
-  if (P.Machine.isX86())
+  if (P.Machine.isX86()) {
     Target.Moves = BF16Moves::CallRuntime;
-  else if (P.Machine.isAMDGCN() && AMDGPU::getIsaVersion(P.Name).Major < 8)
+    Target.Carrier = BF16Carrier::Half;
+  } else if (P.Machine.isRISCV() || P.Machine.isLoongArch() ||
+             P.Machine.isARM() || P.Machine.isThumb()) {
+    Target.Moves = BF16Moves::CallRuntime;
+  } else if (P.Machine.isAMDGCN() &&
+             is_contained({6u, 7u}, AMDGPU::getIsaVersion(P.Name).Major)) {
     Target.Moves = BF16Moves::ThroughFloat;
+    Target.Carrier = BF16Carrier::UpperHalfOfWord;
+  }
   return Target;
 }
 

@@ -43,10 +43,20 @@ enum class BF16Ops : unsigned {
 enum class BF16Moves {
   Exact,
   /// Between blocks it widens the value, and calls __truncsfbf2 to narrow it.
+  /// Some x86 processors use vcvtneps2bf16 instead, which flushes subnormals.
   CallRuntime,
   /// Between blocks and functions it passes the value through a `float`
-  /// instruction, which flushes subnormals if the function's mode says so.
+  /// instruction, which makes a NaN quiet and may flush a subnormal.
   ThroughFloat,
+};
+
+/// A type that the calling convention puts exactly where it puts bf16, and
+/// whose bits the back end leaves alone.
+enum class BF16Carrier {
+  None,
+  Half,
+  /// An i32 for each element, with the value in its upper half.
+  UpperHalfOfWord,
 };
 
 struct BF16Target {
@@ -55,6 +65,7 @@ struct BF16Target {
   /// Instructions that only fast-math code may use.
   BF16Ops Inexact = BF16Ops::None;
   BF16Moves Moves = BF16Moves::Exact;
+  BF16Carrier Carrier = BF16Carrier::None;
   /// `float` instructions flush subnormals, although bf16 must keep them. This
   /// is the default on AMD GPUs before gfx9.
   bool FloatFlushes = false;

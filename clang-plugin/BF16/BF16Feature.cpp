@@ -10,8 +10,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "BF16/Checks.h"
 #include "BF16/Halves.h"
-#include "BF16/Warnings.h"
 #include "Feature.h"
 #include "IR/BF16Mangling.h"
 #include "clang/AST/ASTConsumer.h"
@@ -85,11 +85,11 @@ public:
       NewSpelling = Wanted;
   }
 
-  void initialize(Sema &) override { Warnings.emplace(context()); }
+  void initialize(Sema &) override { Checks.emplace(context()); }
 
   void visitDecl(Decl &D) override {
     if (auto *F = dyn_cast<FunctionDecl>(&D); F && F->isTemplateInstantiation())
-      Warnings->noteInstantiation(D);
+      Checks->noteInstantiation(D);
     if (!NewSpelling.empty())
       if (auto *Label = D.getAttr<AsmLabelAttr>())
         keepVerbatim(*Label);
@@ -99,11 +99,11 @@ public:
     if (auto *Class = dyn_cast<CXXRecordDecl>(&D))
       if (const CXXRecordDecl *Pattern =
               Class->getTemplateInstantiationPattern())
-        Warnings->noteInstantiation(*Pattern);
+        Checks->noteInstantiation(*Pattern);
   }
 
   void visitStmt(Stmt &S) override {
-    Warnings->check(S);
+    Checks->check(S);
     repairConversion(context(), S);
   }
 
@@ -115,11 +115,13 @@ public:
 private:
   ASTContext &context() const { return Compiler->getASTContext(); }
 
-  /// In IR, a name that starts with \01 goes to the assembler as it is.
+  /// In IR, a name that starts with \01 goes to the assembler as it is. Where
+  /// symbols have a prefix, Clang marks every label so itself.
   void keepVerbatim(AsmLabelAttr &Label) const {
+    const TargetInfo &Target = Compiler->getTarget();
     StringRef Name = Label.getLabel();
-    if (Name.starts_with("_Z") &&
-        Name.contains(Compiler->getTarget().getBFloat16Mangling()))
+    if (StringRef(Target.getUserLabelPrefix()).empty() &&
+        Name.starts_with("_Z") && Name.contains(Target.getBFloat16Mangling()))
       Label.setLabel(context(), ("\01" + Name).str());
   }
 
@@ -143,7 +145,7 @@ private:
   CompilerInstance *Compiler = nullptr;
   /// Empty if Clang's own spelling is the one wanted.
   StringRef NewSpelling;
-  std::optional<BF16Warnings> Warnings;
+  std::optional<BF16Checks> Checks;
 };
 
 } // namespace

@@ -1,1 +1,1 @@
-target_sources(tessera PRIVATE BF16Feature.cpp Warnings.cpp)
+target_sources(tessera PRIVATE BF16Feature.cpp Checks.cpp)

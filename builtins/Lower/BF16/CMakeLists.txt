@@ -1,3 +1,3 @@
 target_sources(tessera-builtins PRIVATE
-  Calls.cpp Expand.cpp Guards.cpp Moves.cpp Passes.cpp Respell.cpp Rounding.cpp Runtime.cpp
-  Simplify.cpp)
+  Carriers.cpp Constrained.cpp Copies.cpp Expand.cpp Guards.cpp Passes.cpp Respell.cpp Rounding.cpp
+  Runtime.cpp Simplify.cpp)

@@ -38,8 +38,6 @@ public:
     bool Changed = false;
     if (When == Stage::Start)
       Changed |= respellSymbols(M);
-    if (When == Stage::Finish)
-      Changed |= passAsIntegers(M);
 
     bool UsesBF16 = false;
     for (Function &F : M) {
@@ -53,6 +51,7 @@ public:
       Changed |= guardAgainstHalf(M);
     if (When == Stage::Finish) {
       Changed |= scalarizeHalfConversions(M);
+      Changed |= protectCopies(M);
       Changed |= defineRuntime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -63,7 +62,7 @@ private:
     bool Changed = false;
     const bool IsPortable = Options::of(F).BF16 == BF16Mode::Portable;
     if (IsPortable && When != Stage::Start) {
-      Changed |= dropConstraints(F);
+      Changed |= expandConstrained(F);
       Changed |= expandAtomics(F);
       Changed |= scalarizeSingleLanes(F);
     }
@@ -71,8 +70,6 @@ private:
       Changed |= forbidContraction(F);
     if (When != Stage::Start)
       Changed |= expandOperations(F, When == Stage::Finish);
-    if (IsPortable && When == Stage::Finish)
-      Changed |= moveAsIntegers(F);
     return Changed;
   }
 

@@ -172,9 +172,13 @@ private:
 
 bool respellSymbols(Module &M) {
   for (StringRef To : {StandardBF16Spelling, ArmBF16Spelling}) {
-    GlobalVariable *Request = M.getNamedGlobal((RespellPrefix + To).str());
-    if (!Request)
+    auto Found = find_if(M.globals(), [&](const GlobalVariable &Variable) {
+      StringRef Name = GlobalValue::dropLLVMManglingEscape(Variable.getName());
+      return Name.consume_front(RespellPrefix) && Name == To;
+    });
+    if (Found == M.global_end())
       continue;
+    GlobalVariable *Request = &*Found;
     removeFromUsedLists(M, [&](Constant *Used) { return Used == Request; });
     Request->removeDeadConstantUsers();
     if (Request->use_empty())

@@ -78,12 +78,30 @@ Value *Rounder::narrow(Value *X) {
   return fromBits(From->isFloatTy() ? narrowFloat(X) : narrowWide(X));
 }
 
+Value *Rounder::isMode(RoundingMode Wanted) {
+  return B.CreateICmpEQ(Mode, like(Mode, static_cast<unsigned>(Wanted)));
+}
+
+/// What to add to the magnitude of the number \p Word before the bits of the
+/// mask \p Lost are cut off, when following a mode.
+Value *Rounder::increment(Value *Word, Value *Lost, Value *ToNearest) {
+  Value *Zero = like(Word, 0);
+  Value *Down =
+      B.CreateSelect(isMode(RoundingMode::TowardNegative), Lost, Zero);
+  Value *Up = B.CreateSelect(isMode(RoundingMode::TowardPositive), Lost, Zero);
+  return B.CreateSelect(isMode(RoundingMode::NearestTiesToEven), ToNearest,
+                        B.CreateSelect(B.CreateIsNeg(Word), Down, Up));
+}
+
 /// bf16 is the upper half of `float`, so a carry out of the lower half rounds
 /// normals and subnormals alike, and overflows to infinity.
 Value *Rounder::narrowFloat(Value *X) {
   Value *Bits = bitsOf(X);
   Value *IsOdd = B.CreateAnd(B.CreateLShr(Bits, 16), 1);
   Value *Rounded = B.CreateAdd(B.CreateAdd(Bits, like(Bits, 0x7fff)), IsOdd);
+  if (Mode)
+    Rounded = B.CreateAdd(
+        Bits, increment(Bits, like(Bits, 0xffff), B.CreateSub(Rounded, Bits)));
   if (!Flags.noNaNs())
     Rounded = B.CreateSelect(B.CreateFCmpUNO(X, X),
                              B.CreateOr(Bits, QuietBit << 16), Rounded);
@@ -117,7 +135,12 @@ Value *Rounder::narrowWide(Value *X) {
     return B.CreateBinaryIntrinsic(Intrinsic::umin, V, N(Limit));
   };
   Value *Magnitude = B.CreateAnd(Word, 0x7fffffff);
+  const unsigned WideInfinity = (2 * WideBias + 1) << Kept;
   Value *Clamped = Min(Magnitude, Overflow << Kept);
+  // Towards zero, a finite number that is too large gives the largest.
+  if (Mode)
+    Clamped = B.CreateSelect(B.CreateICmpULT(Magnitude, N(WideInfinity)),
+                             Min(Magnitude, (Overflow << Kept) - 1), Clamped);
   Value *Exponent = B.CreateLShr(Clamped, Kept);
   Value *Significand =
       B.CreateOr(B.CreateAnd(Clamped, (1 << Kept) - 1), 1 << Kept);
@@ -129,13 +152,20 @@ Value *Rounder::narrowWide(Value *X) {
       B.CreateAdd(B.CreateSub(Normal, Exponent), N(Kept - FractionBits)), 31);
   Value *IsOdd = B.CreateAnd(B.CreateLShr(Significand, Shift), 1);
   Value *UnderHalf = B.CreateLShr(N(0x7fffffff), B.CreateSub(N(32), Shift));
-  Value *Rounded = B.CreateLShr(
-      B.CreateAdd(B.CreateAdd(Significand, UnderHalf), IsOdd), Shift);
+  Value *Sum = B.CreateAdd(B.CreateAdd(Significand, UnderHalf), IsOdd);
+  if (Mode) {
+    // Zero was given a leading bit too, which must not be rounded up.
+    Value *Lost = B.CreateSelect(B.CreateIsNull(Magnitude), N(0),
+                                 B.CreateOr(B.CreateShl(UnderHalf, 1), 1));
+    Sum = B.CreateAdd(Significand,
+                      increment(Word, Lost, B.CreateSub(Sum, Significand)));
+  }
+  Value *Rounded = B.CreateLShr(Sum, Shift);
 
   // The leading bit of the significand carries into the exponent field.
   Value *Result = B.CreateAdd(
       B.CreateShl(B.CreateSub(Normal, N(MinExponent)), FractionBits), Rounded);
-  Value *IsNaN = B.CreateICmpUGT(Magnitude, N((2 * WideBias + 1) << Kept));
+  Value *IsNaN = B.CreateICmpUGT(Magnitude, N(WideInfinity));
   Result = B.CreateSelect(IsNaN, N(Infinity | QuietBit), Result);
   return B.CreateOr(Result, B.CreateAnd(B.CreateLShr(Word, 16), SignBit));
 }
@@ -214,6 +244,10 @@ Value *Rounder::fusedMultiplyAdd(Value *X, Value *Y, Value *Z) {
   Value *IsTooLarge = B.CreateLShr(B.CreateXor(Bits, bitsOf(Error)), 63);
   Value *Odd = B.CreateOr(B.CreateSub(Bits, IsTooLarge), 1);
   Value *IsInexact = B.CreateFCmpONE(Error, ConstantFP::getZero(X->getType()));
+  // Two roundings in one direction are as good as one.
+  if (Mode)
+    IsInexact = B.CreateSelect(isMode(RoundingMode::NearestTiesToEven),
+                               IsInexact, like(IsInexact, 0));
   return narrow(
       B.CreateBitCast(B.CreateSelect(IsInexact, Odd, Bits), X->getType()));
 }

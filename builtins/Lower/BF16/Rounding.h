@@ -27,6 +27,10 @@ public:
           llvm::FastMathFlags Flags = {})
       : B(B), Hardware(Hardware), FloatFlushes(FloatFlushes), Flags(Flags) {}
 
+  /// Rounds in the mode \p Mode, a result of llvm.get.rounding, and not to
+  /// nearest. The builder must be constrained, and no hardware may be named.
+  void follow(llvm::Value *Mode) { this->Mode = Mode; }
+
   /// Converts the bf16 value \p X to the wider element type \p To.
   llvm::Value *widen(llvm::Value *X, llvm::Type *To);
   /// Rounds the floating-point value \p X, of 32 bits or more, to bf16.
@@ -46,6 +50,9 @@ private:
   llvm::Value *widenBypassingFloat(llvm::Value *X);
   llvm::Value *narrowFloat(llvm::Value *X);
   llvm::Value *narrowWide(llvm::Value *X);
+  llvm::Value *isMode(llvm::RoundingMode Wanted);
+  llvm::Value *increment(llvm::Value *Word, llvm::Value *Lost,
+                         llvm::Value *ToNearest);
   llvm::Value *leadingWord(llvm::Value *X);
   llvm::Value *roundToOdd(llvm::Value *X, llvm::Value *Lost);
   llvm::Value *resize(llvm::Value *Integer, unsigned Width);
@@ -54,6 +61,7 @@ private:
   BF16Ops Hardware;
   bool FloatFlushes;
   llvm::FastMathFlags Flags;
+  llvm::Value *Mode = nullptr;
 };
 
 } // namespace tessera

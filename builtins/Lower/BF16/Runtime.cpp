@@ -7,10 +7,9 @@
 /// \file
 /// Defines __truncsfbf2 and __truncdfbf2 in the modules that may call them.
 ///
-/// No conversion is left for them in portable code. But the x86 back end also
-/// calls the first to move an argument or result: at -O0, out of an invoke or
-/// an aggregate, or once a sanitizer or link-time optimisation has rearranged
-/// the function.
+/// No conversion is left for them in portable code. But a back end with no bf16
+/// registers also calls the first to copy a value, wherever protectCopies() had
+/// to leave one: in an argument or result, if the target has no carrier.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -26,14 +25,25 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-bool hasBF16Values(const Function &F) {
-  auto HasBF16 = [](const Value *V) { return containsBF16(V->getType()); };
-  return any_of(instructions(F), [&](const Instruction &I) {
-    return HasBF16(&I) || any_of(I.operand_values(), HasBF16);
-  });
+/// Whether \p F has a bf16 value that the back end may narrow by a call. What
+/// x86's intrinsics take and give, whole registers of them, is never narrowed.
+bool mayCallRuntime(const Function &F) {
+  auto IsAtRisk = [&](const Value *V) {
+    auto *Vector = dyn_cast<FixedVectorType>(V->getType());
+    return containsBF16(V->getType()) &&
+           !(Vector && Vector->getNumElements() % 8 == 0 &&
+             F.getParent()->getTargetTriple().isX86() &&
+             Options::of(F).BF16 == BF16Mode::Portable);
+  };
+  return any_of(instructions(F),
+                [&](const Instruction &I) {
+                  return IsAtRisk(&I) || any_of(I.operand_values(), IsAtRisk);
+                }) &&
+         BF16Target::of(F).Moves == BF16Moves::CallRuntime;
 }
 
-void defineNarrowing(Module &M, StringRef Name, Type *From) {
+void defineNarrowing(Function &Caller, StringRef Name, Type *From) {
+  Module &M = *Caller.getParent();
   IRBuilder<> B(M.getContext());
   auto *Signature = FunctionType::get(B.getBFloatTy(), From, false);
   auto *F =
@@ -45,6 +55,12 @@ void defineNarrowing(Module &M, StringRef Name, Type *From) {
   if (M.getTargetTriple().supportsCOMDAT())
     F->setComdat(M.getOrInsertComdat(Name));
   F->setDoesNotThrow();
+  // Whether an argument is in a floating-point register depends on these. On
+  // x86 it does not, and the caller's may name more than the machine has.
+  if (!M.getTargetTriple().isX86())
+    for (StringRef Kind : {"target-cpu", "target-features"})
+      if (Caller.hasFnAttribute(Kind))
+        F->addFnAttr(Caller.getFnAttribute(Kind));
   appendToCompilerUsed(M, F);
 
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
@@ -63,20 +79,14 @@ void defineNarrowing(Module &M, StringRef Name, Type *From) {
 } // namespace
 
 bool defineRuntime(Module &M) {
-  if (!M.getTargetTriple().isX86())
-    return false;
-  bool NeedsFloat = false, NeedsDouble = false;
-  for (const Function &F : M) {
-    if (!hasBF16Values(F))
-      continue;
-    NeedsFloat = true;
-    NeedsDouble |= Options::of(F).BF16 == BF16Mode::Native;
+  SmallVector<Function *> Callers(
+      make_pointer_range(make_filter_range(M, mayCallRuntime)));
+  for (Function *F : Callers) {
+    defineNarrowing(*F, "__truncsfbf2", Type::getFloatTy(M.getContext()));
+    if (Options::of(*F).BF16 == BF16Mode::Native)
+      defineNarrowing(*F, "__truncdfbf2", Type::getDoubleTy(M.getContext()));
   }
-  if (NeedsFloat)
-    defineNarrowing(M, "__truncsfbf2", Type::getFloatTy(M.getContext()));
-  if (NeedsDouble)
-    defineNarrowing(M, "__truncdfbf2", Type::getDoubleTy(M.getContext()));
-  return NeedsFloat;
+  return !Callers.empty();
 }
 
 } // namespace tessera

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Reduces atomic, constrained and one-element bf16 arithmetic to the plain
-/// operations, which are all that the expansion has to know.
+/// Reduces atomic and one-element bf16 arithmetic to the plain operations,
+/// which are all that the expansion has to know.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -36,32 +36,6 @@ void compareAndExchange(IRBuilderBase &B, Value *Address, Value *Old,
   Exchange->copyMetadata(*Original);
   Succeeded = B.CreateExtractValue(Exchange, 1);
   Loaded = B.CreateBitCast(B.CreateExtractValue(Exchange, 0), Old->getType());
-}
-
-Value *createInstruction(IRBuilderBase &B, unsigned Opcode,
-                         ConstrainedFPIntrinsic &Call, ArrayRef<Value *> Args) {
-  if (auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&Call))
-    return B.CreateFCmp(Compare->getPredicate(), Args[0], Args[1]);
-  if (Instruction::isCast(Opcode))
-    return B.CreateCast(Instruction::CastOps(Opcode), Args[0], Call.getType());
-  return B.CreateNAryOp(Opcode, Args);
-}
-
-Value *createUnconstrained(ConstrainedFPIntrinsic &Call) {
-  IRBuilder<> B(&Call);
-  SmallVector<Value *> Args(Call.arg_begin(),
-                            Call.arg_begin() + Call.getNonMetadataArgCount());
-  switch (Call.getIntrinsicID()) {
-#define INSTRUCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                        \
-  case Intrinsic::INTRINSIC:                                                   \
-    return createInstruction(B, Instruction::NAME, Call, Args);
-#define FUNCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                           \
-  case Intrinsic::INTRINSIC:                                                   \
-    return B.CreateIntrinsic(Call.getType(), Intrinsic::NAME, Args);
-#include "llvm/IR/ConstrainedOps.def"
-  default:
-    llvm_unreachable("not a constrained intrinsic");
-  }
 }
 
 bool isSingleLaneArithmetic(const Instruction &I) {
@@ -115,21 +89,6 @@ bool scalarizeSingleLanes(Function &F) {
     IRBuilder<> B(&I);
     I.replaceAllUsesWith(
         B.CreateInsertElement(I.getType(), createScalar(B, I), uint64_t(0)));
-    I.eraseFromParent();
-    Changed = true;
-  }
-  return Changed;
-}
-
-/// Portable bf16 has one rounding mode and no exception flags of its own, so
-/// there is nothing to constrain.
-bool dropConstraints(Function &F) {
-  bool Changed = false;
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&I);
-    if (!Call || !touchesBF16(I))
-      continue;
-    I.replaceAllUsesWith(createUnconstrained(*Call));
     I.eraseFromParent();
     Changed = true;
   }

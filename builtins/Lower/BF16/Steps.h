@@ -54,8 +54,9 @@ bool scalarizeHalfConversions(llvm::Module &M);
 /// wrongly.
 bool expandAtomics(llvm::Function &F);
 
-/// Turns constrained bf16 intrinsics into ordinary operations.
-bool dropConstraints(llvm::Function &F);
+/// Expands the constrained bf16 intrinsics whose result depends on the rounding
+/// mode, and turns the others into ordinary operations.
+bool expandConstrained(llvm::Function &F);
 
 /// Turns bf16 operations on vectors of one element into scalar ones.
 bool scalarizeSingleLanes(llvm::Function &F);
@@ -64,11 +65,9 @@ bool scalarizeSingleLanes(llvm::Function &F);
 /// \p IsFinal, it leaves those that are better rewritten after vectorisation.
 bool expandOperations(llvm::Function &F, bool IsFinal);
 
-/// Keeps bf16 values in integers, where the back end cannot simply move them.
-bool moveAsIntegers(llvm::Function &F);
-
-/// Passes and returns bf16 values in integers, where calls would flush them.
-bool passAsIntegers(llvm::Module &M);
+/// Copies, passes and returns bf16 values in other types, where the back end
+/// would change their bits.
+bool protectCopies(llvm::Module &M);
 
 /// Defines the conversion routines that the back end may call and that libgcc
 /// lacks before version 13.

@@ -19,6 +19,8 @@
 // RUN: %{nvidia} -march=sm_90 -O1 %{check}
 // CHECK: matrices
 
+#include "../../Run/bf16/Inputs/mixing.h"
+
 template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
 
 template <class T> void arithmetic(T *x, int n) {
@@ -59,7 +61,7 @@ void scalars(__bf16 *x, int *n, __int128 *wide, _BitInt(100) * wider,
   x[24]++;
   x[25] = wide[0], wide[1] = x[26];
   x[27] = wider[0], wider[1] = x[28];
-  storage[0] += x[29], x[30] *= storage[1];
+  addTo(storage[0], x[29]), addTo(x[30], storage[1]);
   complex[0] *= x[31];
   x[32] = __atomic_fetch_add(&x[33], x[34], __ATOMIC_RELAXED);
 }

@@ -12,8 +12,8 @@
 
 #include "Inputs/check.h"
 #include "Inputs/inputs.h"
+#include "Inputs/mixing.h"
 
-#pragma clang diagnostic ignored "-Wimplicit-float-conversion"
 #pragma clang diagnostic ignored "-Wmatrix-conversion"
 
 ANYWHERE constexpr __bf16 formula(__bf16 A, __bf16 B, __bf16 C, long N) {
@@ -66,7 +66,7 @@ ANYWHERE void halves(int *FailedLine) {
   __bf16 B = opaque(__bf16(1.5));
   _Float16 H = opaque(_Float16(0.25));
   __fp16 Storage = 2;
-  B += H, H += B, Storage += B;
+  addTo(B, H), addTo(H, B), addTo(Storage, B);
   EXPECT(B == 1.75 && H == 2 && Storage == 3.75);
 }
 

@@ -1,6 +1,6 @@
 // Fix-its, in C and C++.
-// RUN: %clang -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=C --implicit-check-not=fix-it:
-// RUN: %clangxx -x c++ -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=CXX --implicit-check-not=fix-it:
+// RUN: not %clang -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=C --implicit-check-not=fix-it:
+// RUN: not %clangxx -x c++ -fsyntax-only -fdiagnostics-parseable-fixits %s 2>&1 | FileCheck %s --check-prefix=CXX --implicit-check-not=fix-it:
 
 typedef __bf16 BF16s __attribute__((vector_size(8)));
 typedef _Float16 Halves __attribute__((vector_size(8)));
@@ -27,11 +27,11 @@ BF16s vectors(Halves H) {
 
 // The text of a macro or template serves other types too.
 #define ADD(X, Y) X + Y
-// C: warning: mixing
-// CXX: warning: mixing
+// C: error: mixing
+// CXX: error: mixing
 float macro(__bf16 B, _Float16 H) { return ADD(B, H); }
 #ifdef __cplusplus
-// CXX: warning: mixing
+// CXX: error: mixing
 template<class T> float add(T X, _Float16 H) { return X + H; }
 template float add(__bf16, _Float16);
 #endif

@@ -17,5 +17,5 @@ __global__ void kernel(__bf16 X, _Float16 H, Three *V, ThreeHalves *Halves) {
   __shared__ __bf16 Staged[4];
   Staged[0] = -X * Factor + int(X) + double(V->z);
   *Halves = __builtin_convertvector(*V + X, ThreeHalves);
-  H = X + H; // expected-warning {{mixing '__bf16' with '_Float16'}}
+  H = X + H; // expected-error {{mixing '__bf16' with '_Float16'}}
 }

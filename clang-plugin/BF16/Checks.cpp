@@ -9,9 +9,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "BF16/Warnings.h"
+#include "BF16/Checks.h"
 #include "BF16/Halves.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/DiagnosticCategories.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -34,34 +35,47 @@ unsigned addWarning(DiagnosticsEngine &Diagnostics, diag::Group Group,
   return ID;
 }
 
+/// Whether \p Call converts its two arguments as an operator would.
+bool isComparison(const CallExpr &Call) {
+  return Call.getNumArgs() == 2 &&
+         llvm::is_contained({clang::Builtin::BI__builtin_isgreater,
+                             clang::Builtin::BI__builtin_isless,
+                             clang::Builtin::BI__builtin_isgreaterequal,
+                             clang::Builtin::BI__builtin_islessequal,
+                             clang::Builtin::BI__builtin_islessgreater},
+                            Call.getBuiltinCallee());
+}
+
 } // namespace
 
-BF16Warnings::BF16Warnings(ASTContext &Context) : Context(Context) {
+BF16Checks::BF16Checks(ASTContext &Context) : Context(Context) {
   DiagnosticsEngine &D = Context.getDiagnostics();
-  Mixing = addWarning(
-      D, diag::Group::ImplicitFloatConversion,
+  Mixing = D.getCustomDiagID(
+      DiagnosticsEngine::Error,
       "mixing %0 with %1 converts one to the other, and loses range or "
       "precision; cast %select{an operand to 'float'|the scalar through "
       "'float'}2");
-  Reinterpretation = addWarning(
-      D, diag::Group::VectorConversion,
+  Reinterpretation = D.getCustomDiagID(
+      DiagnosticsEngine::Error,
       "implicit conversion from %0 to %1 reinterprets the bits; use "
       "__builtin_convertvector to convert the values, or a cast to keep the "
       "bits");
-  SumInBF16 = addWarning(
-      D, diag::Group::MatrixConversion,
-      "matrix product sums its %0 terms in '__bf16', rounding to 8 bits after "
-      "each; use __builtin_matrix_multiply_add to sum in 'float'");
   SumInBytes =
       addWarning(D, diag::Group::MatrixConversion,
                  "matrix product of %0 elements wraps in %1 bits; use "
                  "__builtin_matrix_multiply_add with a 32-bit accumulator");
 }
 
-void BF16Warnings::check(const Stmt &S) {
+void BF16Checks::check(const Stmt &S) {
+  if (const auto *E = dyn_cast<Expr>(&S); !E || E->containsErrors())
+    return;
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S)) {
     checkReinterpretation(*Cast);
-  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(&S)) {
+  } else if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+    if (isComparison(*Call))
+      checkMixing(Call->getExprLoc(), *Call->getArg(0), *Call->getArg(1),
+                  /*IsAssignment=*/false);
+  } else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(&S)) {
     checkMixing(Choice->getQuestionLoc(), *Choice->getTrueExpr(),
                 *Choice->getFalseExpr(), /*IsAssignment=*/false);
   } else if (const auto *Op = dyn_cast<BinaryOperator>(&S)) {
@@ -74,17 +88,16 @@ void BF16Warnings::check(const Stmt &S) {
   }
 }
 
-void BF16Warnings::checkMixing(SourceLocation Operator, const Expr &Left,
-                               const Expr &Right, bool IsAssignment) {
+void BF16Checks::checkMixing(SourceLocation Operator, const Expr &Left,
+                             const Expr &Right, bool IsAssignment) {
   const Expr *L = Left.IgnoreImpCasts(), *R = Right.IgnoreImpCasts();
   QualType LeftType = L->getType(), RightType = R->getType();
-  if (LeftType.isNull() || RightType.isNull() ||
-      !mixesBF16AndHalf(LeftType, RightType))
+  if (!mixesBF16AndHalf(LeftType, RightType))
     return;
   // __fp16 is usually promoted to float, and two vectors are reinterpreted.
   if (Context.getTypeSize(scalarOf(Right.getType())) != 16 ||
       (LeftType->isVectorType() && RightType->isVectorType()) ||
-      !isNew(Mixing, Operator))
+      !shouldReport(Mixing, Operator))
     return;
 
   bool IsSplat =
@@ -103,14 +116,14 @@ void BF16Warnings::checkMixing(SourceLocation Operator, const Expr &Left,
     suggest(Report, Widened, "(float)", "");
 }
 
-void BF16Warnings::checkReinterpretation(const ImplicitCastExpr &Cast) {
+void BF16Checks::checkReinterpretation(const ImplicitCastExpr &Cast) {
   if (Cast.getCastKind() != CK_BitCast || Cast.isPartOfExplicitCast())
     return;
   const Expr &Source = *Cast.getSubExpr();
   QualType From = Source.getType(), To = Cast.getType();
   if (!From->isVectorType() || !To->isVectorType() ||
       !mixesBF16AndHalf(From, To) ||
-      !isNew(Reinterpretation, Source.getExprLoc()))
+      !shouldReport(Reinterpretation, Source.getExprLoc()))
     return;
 
   DiagnosticBuilder Report =
@@ -126,29 +139,26 @@ void BF16Warnings::checkReinterpretation(const ImplicitCastExpr &Cast) {
             ")");
 }
 
-void BF16Warnings::checkMatrixProduct(const BinaryOperator &Product) {
+void BF16Checks::checkMatrixProduct(const BinaryOperator &Product) {
   const auto *A = Product.getLHS()->getType()->getAs<ConstantMatrixType>();
   if (!A || !Product.getRHS()->getType()->isConstantMatrixType())
     return;
-  DiagnosticsEngine &D = Context.getDiagnostics();
   SourceLocation Where = Product.getOperatorLoc();
   QualType Element = A->getElementType();
-  if (Element->isBFloat16Type() && A->getNumColumns() > 1 &&
-      isNew(SumInBF16, Where))
-    D.Report(Where, SumInBF16)
-        << A->getNumColumns() << Product.getSourceRange();
-  else if (Element->isIntegerType() && Context.getIntWidth(Element) <= 8 &&
-           isNew(SumInBytes, Where))
-    D.Report(Where, SumInBytes)
+  if (Element->isIntegerType() && Context.getIntWidth(Element) <= 8 &&
+      shouldReport(SumInBytes, Where))
+    Context.getDiagnostics().Report(Where, SumInBytes)
         << Element << Context.getIntWidth(Element) << Product.getSourceRange();
 }
 
-bool BF16Warnings::isNew(unsigned Warning, SourceLocation Where) {
-  return Reported.insert({Warning, Where}).second;
+bool BF16Checks::shouldReport(unsigned ID, SourceLocation Where) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return !Sources.isInSystemHeader(Where) && !Sources.isInSystemMacro(Where) &&
+         Reported.insert({ID, Where}).second;
 }
 
-void BF16Warnings::suggest(const DiagnosticBuilder &Report, const Expr &E,
-                           StringRef Before, StringRef After) const {
+void BF16Checks::suggest(const DiagnosticBuilder &Report, const Expr &E,
+                         StringRef Before, StringRef After) const {
   const SourceManager &Sources = Context.getSourceManager();
   SourceLocation Begin = E.getBeginLoc(), End = E.getEndLoc();
   auto Encloses = [&](const Decl *D) {

@@ -5,21 +5,21 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Warnings about code that is valid but rarely means what it seems to.
+/// Diagnoses code that Clang accepts, but that does not mean what it seems to.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_PLUGIN_BF16_WARNINGS_H
-#define TESSERA_PLUGIN_BF16_WARNINGS_H
+#ifndef TESSERA_PLUGIN_BF16_CHECKS_H
+#define TESSERA_PLUGIN_BF16_CHECKS_H
 
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace tessera {
 
-class BF16Warnings {
+class BF16Checks {
 public:
-  explicit BF16Warnings(clang::ASTContext &Context);
+  explicit BF16Checks(clang::ASTContext &Context);
 
   void check(const clang::Stmt &S);
 
@@ -32,18 +32,19 @@ private:
   void checkReinterpretation(const clang::ImplicitCastExpr &Cast);
   void checkMatrixProduct(const clang::BinaryOperator &Product);
 
-  /// False the second time, since each instantiation repeats its template.
-  bool isNew(unsigned Warning, clang::SourceLocation Where);
+  /// False in a system header, which the user cannot change, and the second
+  /// time, since each instantiation repeats its template.
+  bool shouldReport(unsigned ID, clang::SourceLocation Where);
   /// Suggests \p Before and \p After round \p E, if its text can be edited.
   void suggest(const clang::DiagnosticBuilder &Report, const clang::Expr &E,
                llvm::StringRef Before, llvm::StringRef After) const;
 
   clang::ASTContext &Context;
-  unsigned Mixing, Reinterpretation, SumInBF16, SumInBytes;
+  unsigned Mixing, Reinterpretation, SumInBytes;
   llvm::DenseSet<std::pair<unsigned, clang::SourceLocation>> Reported;
   std::vector<const clang::Decl *> Instantiations;
 };
 
 } // namespace tessera
 
-#endif // TESSERA_PLUGIN_BF16_WARNINGS_H
+#endif // TESSERA_PLUGIN_BF16_CHECKS_H
