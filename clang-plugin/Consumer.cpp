@@ -42,10 +42,29 @@ public:
 
   /// Whether to walk \p D. Reports it if it is invalid for no stated reason.
   bool admit(const Decl &D) {
+    // `auto` cannot be deduced from a refused call.
+    if (const auto *Variable = dyn_cast<VarDecl>(&D);
+        Variable && D.isInvalidDecl() && FirstRefused.isValid())
+      TraverseStmt(const_cast<Expr *>(Variable->getInit()));
+    if (D.isInvalidDecl())
+      reportRefused();
     if (D.isInvalidDecl() && !S.getDiagnostics().hasErrorOccurred())
       for (const auto &F : All)
         F->visitAbandoned(D);
     return !D.isInvalidDecl() && !D.isTemplated();
+  }
+
+  bool isAtFileScope() const { return S.CurContext->isFileContext(); }
+
+  /// CodeGen must not meet a refused call, even if Clang has hidden it.
+  void reportRefused() {
+    DiagnosticsEngine &Diagnostics = S.getDiagnostics();
+    if (FirstRefused.isValid() && !Diagnostics.hasErrorOccurred())
+      Diagnostics.Report(
+          FirstRefused,
+          Diagnostics.getCustomDiagID(
+              DiagnosticsEngine::Error,
+              "the arguments of this builtin do not fit together"));
   }
 
   bool TraverseDecl(Decl *D) override {
@@ -113,6 +132,20 @@ public:
     // As after `extern template`, Clang does not miss a definition.
     Specialization.setTemplateSpecializationKind(
         TSK_ExplicitInstantiationDeclaration);
+
+    const auto *T = Specialization.getType()->castAs<FunctionProtoType>();
+    const Owner &Found = Builtins.at(Template.getIdentifier());
+    if (T->getReturnType()->isVoidType() || !isInRunningCode() ||
+        !Found.Checker->refuses(S.Context, *Found.Which, T->getParamTypes()))
+      return;
+    SourceLocation At = S.CodeSynthesisContexts.back().PointOfInstantiation;
+    QualType Unknown = S.Context.getDecltypeType(
+        RecoveryExpr::Create(S.Context, S.Context.DependentTy, At, At, {}),
+        S.Context.DependentTy);
+    Specialization.setType(S.Context.getFunctionType(
+        Unknown, T->getParamTypes(), T->getExtProtoInfo()));
+    if (FirstRefused.isInvalid())
+      FirstRefused = At;
   }
 
   bool VisitDecl(Decl *D) override {
@@ -137,7 +170,8 @@ public:
       // Clang would want one that has a local type to be defined here.
       S.UndefinedButUsed.erase(cast<NamedDecl>(Callee->getDecl()));
       Call C(S, *Found->Which, *E, Caller);
-      if (Handled.insert(E).second && !E->containsErrors())
+      if (Handled.insert(E).second &&
+          llvm::none_of(E->arguments(), std::mem_fn(&Expr::containsErrors)))
         Found->Checker->check(C);
     } else if (isTargetBuiltin(*Callee) && Handled.insert(E).second) {
       for (const auto &F : All)
@@ -162,6 +196,14 @@ private:
     Feature *Checker;
     const Builtin *Which;
   };
+
+  /// Whether Sema is choosing the callee of a call that the walk will report.
+  bool isInRunningCode() const {
+    return !S.CodeSynthesisContexts.empty() && !S.isUnevaluatedContext() &&
+           !S.currentEvaluationContext().isDiscardedStatementContext() &&
+           S.CurContext->isFunctionOrMethod() &&
+           !S.CurContext->isDependentContext();
+  }
 
   bool mayNameBuiltin() const {
     return IsBuiltinUsed || S.Context.getExternalSource();
@@ -197,6 +239,7 @@ private:
   llvm::DenseSet<QualType> WalkedTypes;
   llvm::DenseSet<const Expr *> Handled;
   FunctionDecl *Caller = nullptr;
+  SourceLocation FirstRefused;
   bool IsBuiltinUsed = false;
 };
 
@@ -216,6 +259,9 @@ public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *D : Group)
       walk(D);
+    // An instantiation may arrive while the function that needs it is parsed.
+    if (Walk && Walk->isAtFileScope())
+      Walk->reportRefused();
     return true;
   }
 

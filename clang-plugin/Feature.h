@@ -17,10 +17,12 @@
 #include <memory>
 
 namespace clang {
+class ASTContext;
 class CallExpr;
 class CompilerInstance;
 class Decl;
 class FunctionDecl;
+class QualType;
 class Sema;
 class Stmt;
 class TagDecl;
@@ -60,6 +62,12 @@ public:
   /// Runs before parsing starts.
   virtual void initialize(clang::Sema &) {}
 
+  /// Whether check() is sure to refuse arguments of these types. Such a call
+  /// gets no type, so that Clang does not first complain about its result.
+  virtual bool refuses(const clang::ASTContext &, const Builtin &,
+                       llvm::ArrayRef<clang::QualType>) const {
+    return false;
+  }
   /// Checks a call of one of builtins(): reports errors, or ends in Call::emit.
   virtual void check(Call &) {}
 

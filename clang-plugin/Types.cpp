@@ -11,6 +11,7 @@
 
 #include "Types.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
 
@@ -54,6 +55,8 @@ static std::optional<Element> integerElement(unsigned Bits, bool IsSigned) {
 }
 
 std::optional<Element> elementOf(QualType T, const ASTContext &Context) {
+  if (T->isBFloat16Type() && !Context.getTargetInfo().hasBFloat16Type())
+    return Element::BF16; // The target has no format for it, and will say so.
   // __fp16 only stores: Clang passes it as half or as i16, by target.
   if (T->isRealFloatingType() && !T->isHalfType())
     return floatElement(Context.getFloatTypeSemantics(T));

@@ -49,6 +49,13 @@ constexpr llvm::StringLiteral HostedAttribute = "tessera-hosted";
 /// The "llvm.assume" string of a function that must not allocate.
 constexpr llvm::StringLiteral NonAllocating = "tessera_nonallocating";
 
+/// A function that others can call takes larger matrices than this by address.
+constexpr unsigned MaxElementsByValue = 1024;
+
+/// The "llvm.assume" string of a function whose long vectors are not matrices,
+/// and so keep their calling convention.
+constexpr llvm::StringLiteral PassesVectors = "tessera_passes_vectors";
+
 } // namespace tessera
 
 #endif // TESSERA_IR_MATRIX_H

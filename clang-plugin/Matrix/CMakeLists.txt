@@ -1,1 +1,2 @@
-target_sources(tessera PRIVATE Abandoned.cpp IllFormed.cpp MatrixFeature.cpp MultiplyAdd.cpp)
+target_sources(tessera PRIVATE
+  Abandoned.cpp DriverLayout.cpp IllFormed.cpp MatrixFeature.cpp MultiplyAdd.cpp)

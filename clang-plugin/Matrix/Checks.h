@@ -12,6 +12,8 @@
 #ifndef TESSERA_PLUGIN_MATRIX_CHECKS_H
 #define TESSERA_PLUGIN_MATRIX_CHECKS_H
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace clang {
 class ASTContext;
 class Decl;
@@ -24,10 +26,14 @@ namespace tessera {
 
 class Call;
 
+/// Whether __builtin_matrix_multiply_add takes arguments of these types.
+bool canMultiplyAdd(const clang::ASTContext &Context,
+                    llvm::ArrayRef<clang::QualType> Types);
+
 /// Checks a call of __builtin_matrix_multiply_add, and emits its operation.
 void checkMultiplyAdd(Call &Site, bool IsRowMajor);
 
-/// Refuses a matrix type that Clang accepts but cannot compile correctly.
+/// Refuses a matrix type whose values Clang cannot compile correctly.
 void checkMatrixType(clang::ASTContext &Context, clang::QualType Matrix,
                      clang::SourceLocation At);
 
@@ -39,6 +45,10 @@ void checkMatrixUse(clang::ASTContext &Context, clang::Stmt &E);
 /// \p HasMatrices says that an operand whose type is lost may be one.
 void checkAbandonedDecl(clang::ASTContext &Context, const clang::Decl &D,
                         bool HasMatrices);
+
+/// Whether Clang's driver was asked for row-major matrices. Without
+/// -fenable-matrix, it does not pass that on.
+bool isRowMajorOnCommandLine();
 
 } // namespace tessera
 

@@ -13,6 +13,7 @@
 #include "Matrix/Checks.h"
 #include "Matrix/Detail.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -25,11 +26,26 @@ constexpr uint64_t MaxElements = 1024 * 1024;
 
 /// Clang sizes a matrix as an array, but reads it as a vector, with no padding.
 bool isPadded(const ASTContext &Context, QualType T) {
-  unsigned Bits =
-      T->isIntegerType()
-          ? Context.getIntWidth(T)
-          : llvm::APFloat::getSizeInBits(Context.getFloatTypeSemantics(T));
-  return Bits != Context.getTypeSize(T);
+  if (T->isIntegerType())
+    return Context.getIntWidth(T) != Context.getTypeSize(T);
+  return !T->isBFloat16Type() &&
+         llvm::APFloat::getSizeInBits(Context.getFloatTypeSemantics(T)) !=
+             Context.getTypeSize(T);
+}
+
+void checkStridedAccess(ASTContext &Context, const CallExpr &Call) {
+  unsigned ID = Call.getBuiltinCallee();
+  if (ID != Builtin::BI__builtin_matrix_column_major_load &&
+      ID != Builtin::BI__builtin_matrix_column_major_store)
+    return;
+  const Expr *Matrix = isMatrix(&Call) ? &Call : Call.getArg(0);
+  const auto *T = Matrix->getType()->getAs<MatrixType>();
+  if (T && T->getElementType()->isRealType() &&
+      isPadded(Context, T->getElementType()))
+    error(Context, Call.getExprLoc(),
+          "%0 has padding in an array but none in a matrix; copy the elements "
+          "one by one, or use a type that fills its bytes, such as 'double'")
+        << T->getElementType();
 }
 
 /// \p Vector, which has as many elements as the type \p Matrix, as a matrix.
@@ -165,21 +181,15 @@ void checkEmptyList(ASTContext &Context, InitListExpr &List) {
 void checkMatrixType(ASTContext &Context, QualType Matrix, SourceLocation At) {
   const auto *T = Matrix->castAs<ConstantMatrixType>();
   QualType Element = T->getElementType();
-  if (!Element->isRealType() || Element->isBooleanType() ||
-      Element->isEnumeralType())
+  if (!Element->isRealType() || Element->isBooleanType())
     error(
         Context, At,
         "invalid matrix element type %0; use an integer or floating-point type")
         << Element;
-  else if (Element->isHalfType())
+  else if (Element->isIntegerType() && isPadded(Context, Element))
     error(Context, At,
-          "invalid matrix element type %0, which only stores; use '_Float16'")
-        << Element;
-  else if (isPadded(Context, Element))
-    error(Context, At,
-          "invalid matrix element type %0, which has padding on this target; "
-          "use a type that "
-          "fills its bytes, such as 'double'")
+          "invalid matrix element type %0, which has padding; use a type that "
+          "fills its bytes, such as 'int'")
         << Element;
   else if (uint64_t(T->getNumRows()) * T->getNumColumns() > MaxElements)
     error(Context, At,
@@ -196,6 +206,8 @@ void checkMatrixUse(ASTContext &Context, Stmt &E) {
     checkEmptyList(Context, *List);
   else if (auto *Subscript = dyn_cast<MatrixSubscriptExpr>(&E))
     checkSubscript(Context, *Subscript);
+  else if (auto *Call = dyn_cast<CallExpr>(&E); Call && !Call->containsErrors())
+    checkStridedAccess(Context, *Call);
   else if (auto *Abandoned = dyn_cast<RecoveryExpr>(&E))
     checkAbandonedExpr(Context, *Abandoned);
 }

@@ -12,7 +12,8 @@
 #include "Feature.h"
 #include "IR/Matrix.h"
 #include "Matrix/Checks.h"
-#include "clang/AST/Expr.h"
+#include "Matrix/Detail.h"
+#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang;
@@ -23,61 +24,130 @@ namespace {
 constexpr Builtin Builtins[] = {
     {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2}};
 
+bool mustNotAllocate(const FunctionDecl &F) {
+  return llvm::any_of(F.getFunctionEffects().effects(), [](FunctionEffect E) {
+    return E.kind() == FunctionEffect::Kind::NonBlocking ||
+           E.kind() == FunctionEffect::Kind::NonAllocating;
+  });
+}
+
+/// Whether \p F takes or returns no matrix, but a vector that looks like a
+/// large one in IR.
+bool passesOnlyVectors(const FunctionDecl &F) {
+  SmallVector<QualType> Types{F.getReturnType()};
+  for (const ParmVarDecl *Parameter : F.parameters())
+    Types.push_back(Parameter->getType());
+  auto IsLong = [](QualType T) {
+    const auto *Vector = T->getAs<VectorType>();
+    return Vector && Vector->getNumElements() > MaxElementsByValue;
+  };
+  return llvm::any_of(Types, IsLong) &&
+         llvm::none_of(Types, [](QualType T) { return T->isMatrixType(); });
+}
+
 class MatrixFeature final : public Feature {
   llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
 
   void configure(CompilerInstance &Instance, const Options &) override {
     Compiler = &Instance;
-    Instance.getLangOpts().MatrixTypes = true;
-    IsRowMajor = Instance.getLangOpts().getDefaultMatrixMemoryLayout() ==
+    LangOptions &Language = Instance.getLangOpts();
+    IsEnabledByPlugin = !Language.MatrixTypes;
+    Language.MatrixTypes = true;
+    IsRowMajor = Language.getDefaultMatrixMemoryLayout() ==
                  LangOptions::MatrixMemoryLayout::MatrixRowMajor;
     if (IsRowMajor)
-      announceLayout();
+      announce();
+  }
+
+  bool refuses(const ASTContext &Context, const Builtin &,
+               ArrayRef<QualType> Types) const override {
+    return !canMultiplyAdd(Context, Types);
   }
 
   void check(Call &Site) override { checkMultiplyAdd(Site, IsRowMajor); }
 
   void visitStmt(Stmt &S) override {
-    if (auto *E = dyn_cast<Expr>(&S))
-      see(E->getType(), *E);
-    if (IsAnnounced)
-      checkMatrixUse(Compiler->getASTContext(), S);
+    if (auto *Element = dyn_cast<MatrixSubscriptExpr>(&S))
+      seeValue(Element->getBase()->getType(), S);
+    else if (auto *E = dyn_cast<Expr>(&S); E && E->isPRValue())
+      seeValue(E->getType(), S);
+    else if (E)
+      seeType(E->getType(), S);
+    if (!FirstSeen.empty() || IsAnnounced)
+      checkMatrixUse(context(), S);
   }
 
   void visitAbandoned(const Decl &D) override {
-    checkAbandonedDecl(Compiler->getASTContext(), D, !Seen.empty());
+    checkAbandonedDecl(context(), D, !FirstSeen.empty());
   }
 
   void visitDecl(Decl &D) override {
     if (auto *Function = dyn_cast<FunctionDecl>(&D))
-      see(Function->getReturnType(), D);
+      visitFunction(*Function);
     else if (auto *Value = dyn_cast<ValueDecl>(&D))
-      see(Value->getType(), D);
+      seeType(Value->getType(), D);
     else if (auto *Alias = dyn_cast<TypedefNameDecl>(&D))
-      see(Alias->getUnderlyingType(), D);
+      seeType(Alias->getUnderlyingType(), D);
   }
 
-  /// Checks each matrix type once, at the first declaration or value of it.
-  template <class Node> void see(QualType T, const Node &At) {
-    if (T.isNull() || !T->isConstantMatrixType() ||
-        !Seen.insert(T.getCanonicalType().getTypePtr()).second)
+  void visitFunction(FunctionDecl &F) {
+    seeType(F.getReturnType(), F);
+    if (F.doesThisDeclarationHaveABody()) {
+      seeValue(F.getReturnType(), F);
+      for (const ParmVarDecl *Parameter : F.parameters())
+        seeValue(Parameter->getType(), *Parameter);
+    }
+    // This is the one attribute that puts any text on a function in IR.
+    if (mustNotAllocate(F))
+      F.addAttr(OMPAssumeAttr::CreateImplicit(context(), NonAllocating));
+    if (passesOnlyVectors(F))
+      F.addAttr(OMPAssumeAttr::CreateImplicit(context(), PassesVectors));
+  }
+
+  /// \returns the matrix type that \p T is, or null.
+  template <class Node> const Type *seeType(QualType T, const Node &At) {
+    if (T.isNull() || !T->isConstantMatrixType() || T->isDependentType())
+      return nullptr;
+    if (FirstSeen.empty() && IsEnabledByPlugin && !IsRowMajor &&
+        isRowMajorOnCommandLine())
+      error(context(), At.getBeginLoc(),
+            "Clang drops -fmatrix-memory-layout=row-major unless "
+            "-fenable-matrix is given too; add it, or use "
+            "--config=<prefix>/tessera.cfg");
+    return FirstSeen
+        .try_emplace(T.getCanonicalType().getTypePtr(), At.getBeginLoc())
+        .first->first;
+  }
+
+  /// A type is checked once it has a value, and blamed where it first stood.
+  template <class Node> void seeValue(QualType T, const Node &At) {
+    const Type *Matrix = seeType(T, At);
+    if (!Matrix || !Checked.insert(Matrix).second)
       return;
-    announceLayout();
-    checkMatrixType(Compiler->getASTContext(), T, At.getBeginLoc());
+    announce();
+    checkMatrixType(context(), T, FirstSeen[Matrix]);
   }
 
-  /// Marks the functions that are emitted from now on. Until a matrix is seen,
-  /// the IR stays as it is without the plugin.
-  void announceLayout() {
-    if (!std::exchange(IsAnnounced, true))
-      Compiler->getCodeGenOpts().DefaultFunctionAttrs.push_back(
-          (LayoutAttribute + (IsRowMajor ? "=row-major" : "=column-major"))
-              .str());
+  /// Marks the functions that are emitted from now on. Until a matrix is
+  /// computed, the code stays as it is without the plugin.
+  void announce() {
+    if (std::exchange(IsAnnounced, true))
+      return;
+    auto &Attributes = Compiler->getCodeGenOpts().DefaultFunctionAttrs;
+    Attributes.push_back(
+        (LayoutAttribute + (IsRowMajor ? "=row-major" : "=column-major"))
+            .str());
+    const LangOptions &Language = Compiler->getLangOpts();
+    if (Language.NoBuiltin && !Language.Freestanding)
+      Attributes.push_back(HostedAttribute.str());
   }
+
+  ASTContext &context() const { return Compiler->getASTContext(); }
 
   CompilerInstance *Compiler = nullptr;
-  llvm::SmallPtrSet<const Type *, 16> Seen;
-  bool IsRowMajor = false, IsAnnounced = false;
+  llvm::DenseMap<const Type *, SourceLocation> FirstSeen;
+  llvm::SmallPtrSet<const Type *, 16> Checked;
+  bool IsEnabledByPlugin = false, IsRowMajor = false, IsAnnounced = false;
 };
 
 } // namespace

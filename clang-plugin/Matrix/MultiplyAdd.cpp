@@ -25,20 +25,27 @@ struct Operand {
   Element Kind;
 };
 
+std::optional<Operand> asOperand(QualType T, const ASTContext &Context) {
+  const auto *Matrix = T->getAs<ConstantMatrixType>();
+  std::optional<Element> Kind =
+      Matrix ? elementOf(Matrix->getElementType(), Context) : std::nullopt;
+  if (!Kind)
+    return std::nullopt;
+  return Operand{Matrix->getNumRows(), Matrix->getNumColumns(),
+                 Matrix->getElementType(), *Kind};
+}
+
 std::optional<Operand> checkOperand(const Call &C, unsigned I) {
+  std::optional<Operand> Found = asOperand(C.type(I), C.context());
   const auto *Matrix = C.type(I)->getAs<ConstantMatrixType>();
-  if (!Matrix) {
+  if (!Matrix)
     C.errorAt(I, "%ordinal0 argument must be a matrix (was %1)")
         << I + 1 << C.type(I);
-    return std::nullopt;
-  }
-  QualType T = Matrix->getElementType();
-  if (std::optional<Element> Kind = elementOf(T, C.context()))
-    return Operand{Matrix->getNumRows(), Matrix->getNumColumns(), T, *Kind};
-  C.errorAt(I, "matrices of %0 cannot be multiplied; cast to a matrix of a "
-               "standard integer or floating-point type")
-      << T;
-  return std::nullopt;
+  else if (!Found)
+    C.errorAt(I, "matrices of %0 cannot be multiplied; cast to a matrix of a "
+                 "standard integer or floating-point type")
+        << Matrix->getElementType();
+  return Found;
 }
 
 /// The operation is column-major. Row-major matrices are the transposes of
@@ -54,6 +61,16 @@ void emit(Call &Site, MultiplyAdd Op, bool IsRowMajor) {
 }
 
 } // namespace
+
+bool canMultiplyAdd(const ASTContext &Context, ArrayRef<QualType> Types) {
+  if (Types.size() != 3)
+    return false;
+  auto A = asOperand(Types[0], Context), B = asOperand(Types[1], Context),
+       C = asOperand(Types[2], Context);
+  return A && B && C && A->Columns == B->Rows && C->Rows == A->Rows &&
+         C->Columns == B->Columns &&
+         MultiplyAdd{{}, A->Kind, B->Kind, C->Kind}.hasValidElements();
+}
 
 void checkMultiplyAdd(Call &Site, bool IsRowMajor) {
   if (!Site.expectArgs(3))

@@ -13,6 +13,7 @@
 
 #include "Lower/Matrix/Signature.h"
 #include "Lower/Matrix/Shapes.h"
+#include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -78,7 +79,8 @@ private:
 
 bool keepsSignature(const Function &F) {
   return F.isIntrinsic() || F.hasKernelCallingConv() ||
-         F.getName().starts_with(OperationPrefix);
+         F.getName().starts_with(OperationPrefix) ||
+         getAssumptions(F).contains(PassesVectors);
 }
 
 SmallVector<Function *> versionsOf(GlobalIFunc &Symbol) {

@@ -17,6 +17,7 @@
 #ifndef TESSERA_LOWER_MATRIX_SIGNATURE_H
 #define TESSERA_LOWER_MATRIX_SIGNATURE_H
 
+#include "IR/Matrix.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/CallingConv.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -28,9 +29,7 @@ class GlobalIFunc;
 
 namespace tessera::matrix {
 
-/// A function that others can call takes larger matrices than this by address,
-/// under a symbol that ends in ByAddressSuffix.
-constexpr unsigned MaxElementsByValue = 1024;
+/// Ends the symbol of the entry that takes large matrices by address.
 constexpr llvm::StringLiteral ByAddressSuffix = "__tessera";
 
 enum class Convention {
@@ -99,8 +98,8 @@ private:
 constexpr llvm::Align AssumedAlignment = llvm::Align::Constant<16>(),
                       ResultAlignment = llvm::Align::Constant<64>();
 
-/// Whether \p F is an operation, or a kernel, whose arguments the host lays
-/// out.
+/// Whether \p F is an operation, has no matrix in its signature, or is a
+/// kernel, whose arguments the host lays out.
 bool keepsSignature(const llvm::Function &F);
 
 /// The functions that the resolver of \p Symbol chooses from.

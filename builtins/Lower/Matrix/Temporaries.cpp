@@ -18,6 +18,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include <map>
 
 using namespace llvm;
 
@@ -145,11 +146,13 @@ struct Place {
 };
 
 /// \returns the places from the largest to the smallest.
-SmallVector<Place, 0> share(Function &F, MutableArrayRef<AllocaInst *> Slots) {
-  stable_sort(Slots, [](auto *X, auto *Y) { return bytesOf(X) > bytesOf(Y); });
+SmallVector<Place, 0> share(Function &F, ArrayRef<AllocaInst *> Slots) {
+  std::multimap<uint64_t, AllocaInst *, std::greater<>> BySize;
+  for (AllocaInst *Slot : Slots)
+    BySize.emplace(bytesOf(Slot), Slot);
   Liveness Lives(F);
   SmallVector<Place, 0> Places;
-  for (AllocaInst *Slot : Slots) {
+  for (AllocaInst *Slot : make_second_range(BySize)) {
     Ranges Live = Lives.of(Slot);
     Place *Found =
         find_if(Places, [&](const Place &P) { return P.admits(Slot, Live); });

@@ -134,7 +134,7 @@ bool pinVariables(Function &F) {
     Instruction *Next = Variable;
     while (isa<AllocaInst>(Next))
       Next = Next->getNextNode();
-    Builder(Next).CreateIntrinsic(Intrinsic::fake_use, {}, Variable);
+    Builder(Next).CreateIntrinsic(Intrinsic::fake_use, {Variable});
     Changed = true;
   }
   return Changed;
