@@ -31,6 +31,7 @@ add_subdirectory(headers)
 if(TESSERA_SIMULATOR)
   add_subdirectory(sim)
 endif()
+include(cmake/Scanner.cmake)
 include(cmake/Targets.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -34,16 +34,32 @@ Features createFeatures() {
   return All;
 }
 
+StringRef ownPath() {
+  Dl_info Library;
+  return dladdr(reinterpret_cast<void *>(&ownPath), &Library)
+             ? Library.dli_fname
+             : "";
+}
+
 /// Lets `#include <tessera/...>` find the headers that lie beside this library.
 void addIncludeDirectory(CompilerInstance &Compiler) {
-  Dl_info Library;
-  if (!dladdr(reinterpret_cast<void *>(&addIncludeDirectory), &Library))
-    return;
-  SmallString<256> Path(llvm::sys::path::parent_path(Library.dli_fname));
+  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
   llvm::sys::path::append(Path, "..", "include");
   if (auto Directory = Compiler.getFileManager().getOptionalDirectoryRef(Path))
     Compiler.getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath(
         DirectoryLookup(*Directory, SrcMgr::C_System, /*isFramework=*/false));
+}
+
+/// Where no file of Tessera's is read, as with -fplugin= alone, -MD must still
+/// list one that changes with it.
+void addDependency(CompilerInstance &Compiler) {
+  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
+  llvm::sys::path::append(Path, "tessera", "build.h");
+  PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks();
+  if (Listeners && !Compiler.getDependencyOutputOpts().OutputFile.empty())
+    Listeners->HasInclude({}, Path, /*IsAngled=*/false,
+                          Compiler.getFileManager().getOptionalFileRef(Path),
+                          SrcMgr::C_User);
 }
 
 void installLowering(CodeGenOptions &CodeGen, const Options &Chosen) {
@@ -72,6 +88,7 @@ class Action final : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     addIncludeDirectory(Compiler);
+    addDependency(Compiler);
     adaptToClangTidy(Compiler.getDiagnostics());
     installLowering(Compiler.getCodeGenOpts(), Chosen);
     Features All = createFeatures();

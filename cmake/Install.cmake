@@ -13,8 +13,13 @@ if(TESSERA_SIMULATOR)
 endif()
 install(DIRECTORY headers/tessera DESTINATION include)
 install(FILES cmake/tessera.cfg DESTINATION .)
+install(FILES ${PROJECT_BINARY_DIR}/lib/tessera/has_builtin.h DESTINATION lib/tessera)
 install(FILES LICENSE DESTINATION share/doc/tessera)
 
 install(EXPORT Tessera NAMESPACE Tessera:: FILE TesseraTargets.cmake DESTINATION lib/cmake/Tessera)
 install(FILES cmake/TesseraConfig.cmake cmake/TesseraCompilers.cmake
   ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake DESTINATION lib/cmake/Tessera)
+install(CODE [[
+  set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+  cmake_path(ABSOLUTE_PATH prefix)
+  set(installing TRUE)]] SCRIPT cmake/Stamp.cmake)

@@ -13,9 +13,11 @@ endfunction()
 
 # Tessera::plugin spells out the flags of tessera.cfg, so that ccache sees the plugin.
 tessera_add_interface(plugin)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/lib/tessera/build.h
+  COMMAND ${CMAKE_COMMAND} -Dprefix=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_LIST_DIR}/Stamp.cmake
+  DEPENDS tessera tessera-lower ${CMAKE_CURRENT_LIST_DIR}/build.h.in VERBATIM)
 # Ninja compiles a target's objects without waiting for libraries, but waits for this.
-add_custom_target(tessera-libraries)
-add_dependencies(tessera-libraries tessera tessera-lower)
+add_custom_target(tessera-libraries ALL DEPENDS ${PROJECT_BINARY_DIR}/lib/tessera/build.h)
 add_dependencies(tessera-plugin tessera-libraries)
 foreach(language ${TESSERA_LANGUAGES})
   set(version $<${language}_COMPILER_VERSION>)
@@ -26,7 +28,7 @@ foreach(language ${TESSERA_LANGUAGES})
     "$<${loads}:-fplugin=${root}/lib/libtessera.so>"
     "$<${loads}:-fpass-plugin=${root}/lib/libtessera-lower.so>"
     "$<${loads}:SHELL:-fenable-matrix -Xclang -mllvm -Xclang -enable-matrix=false>"
-    "$<${loads}:SHELL:-imacros \"${root}/include/tessera/detail/enable.h\">")
+    "$<${loads}:SHELL:-imacros \"${root}/lib/tessera/build.h\">")
 endforeach()
 
 # Tessera::lowering is for other front ends, which must use the LLVM that it was built for.

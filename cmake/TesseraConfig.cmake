@@ -1,5 +1,8 @@
 # find_package(Tessera [COMPONENTS plugin lowering sim]); see docs/building.md.
 
+# find_package keeps this from the project, whose own policies may be far older.
+cmake_policy(VERSION 3.15...3.25)
+
 if(NOT Tessera_FIND_COMPONENTS OR "plugin" IN_LIST Tessera_FIND_COMPONENTS)
   include("${CMAKE_CURRENT_LIST_DIR}/TesseraCompilers.cmake")
   tessera_check_compilers(Tessera_NOT_FOUND_MESSAGE)
@@ -10,6 +13,14 @@ if(NOT Tessera_FIND_COMPONENTS OR "plugin" IN_LIST Tessera_FIND_COMPONENTS)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/TesseraTargets.cmake")
+
+# The installation's hash goes on the command line, and every build looks for another. So objects
+# are compiled again even where the new files are the older ones.
+file(GLOB _tessera_build RELATIVE "${CMAKE_CURRENT_LIST_DIR}" CONFIGURE_DEPENDS
+  "${CMAKE_CURRENT_LIST_DIR}/build-*")
+set_property(TARGET Tessera::plugin PROPERTY INTERFACE_COMPILE_DEFINITIONS
+  "TESSERA_DETAIL_BUILD=${_tessera_build}")
+unset(_tessera_build)
 
 foreach(component ${Tessera_FIND_COMPONENTS})
   if(TARGET Tessera::${component})

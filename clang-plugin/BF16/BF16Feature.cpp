@@ -103,6 +103,9 @@ public:
   }
 
   void visitStmt(Stmt &S) override {
+    if (!context().getTargetInfo().hasBFloat16Type() &&
+        Compiler->getDiagnostics().hasErrorOccurred())
+      return;
     Checks->check(S);
     repairConversion(context(), S);
   }

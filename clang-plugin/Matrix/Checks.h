@@ -33,7 +33,11 @@ bool canMultiplyAdd(const clang::ASTContext &Context,
 /// Checks a call of __builtin_matrix_multiply_add, and emits its operation.
 void checkMultiplyAdd(Call &Site, bool IsRowMajor);
 
-/// Refuses a matrix type whose values Clang cannot compile correctly.
+/// Refuses a type whose values Clang cannot compile correctly.
+void checkMatrixValue(clang::ASTContext &Context, clang::QualType Matrix,
+                      clang::SourceLocation At);
+
+/// Refuses a matrix type that Clang accepts only through a template.
 void checkMatrixType(clang::ASTContext &Context, clang::QualType Matrix,
                      clang::SourceLocation At);
 

@@ -179,14 +179,19 @@ void checkEmptyList(ASTContext &Context, InitListExpr &List) {
 } // namespace
 
 void checkMatrixType(ASTContext &Context, QualType Matrix, SourceLocation At) {
-  const auto *T = Matrix->castAs<ConstantMatrixType>();
-  QualType Element = T->getElementType();
+  QualType Element = Matrix->castAs<ConstantMatrixType>()->getElementType();
   if (!Element->isRealType() || Element->isBooleanType())
     error(
         Context, At,
         "invalid matrix element type %0; use an integer or floating-point type")
         << Element;
-  else if (Element->isIntegerType() && isPadded(Context, Element))
+}
+
+void checkMatrixValue(ASTContext &Context, QualType Matrix, SourceLocation At) {
+  const auto *T = Matrix->castAs<ConstantMatrixType>();
+  QualType Element = T->getElementType();
+  if (Element->isIntegerType() && !Element->isBooleanType() &&
+      isPadded(Context, Element))
     error(Context, At,
           "invalid matrix element type %0, which has padding; use a type that "
           "fills its bytes, such as 'int'")

@@ -114,18 +114,20 @@ class MatrixFeature final : public Feature {
             "Clang drops -fmatrix-memory-layout=row-major unless "
             "-fenable-matrix is given too; add it, or use "
             "--config=<prefix>/tessera.cfg");
-    return FirstSeen
-        .try_emplace(T.getCanonicalType().getTypePtr(), At.getBeginLoc())
-        .first->first;
+    auto [Entry, IsNew] = FirstSeen.try_emplace(
+        T.getCanonicalType().getTypePtr(), At.getBeginLoc());
+    if (IsNew)
+      checkMatrixType(context(), T, At.getBeginLoc());
+    return Entry->first;
   }
 
-  /// A type is checked once it has a value, and blamed where it first stood.
+  /// A type is blamed where it first stood, but only once it has a value.
   template <class Node> void seeValue(QualType T, const Node &At) {
     const Type *Matrix = seeType(T, At);
     if (!Matrix || !Checked.insert(Matrix).second)
       return;
     announce();
-    checkMatrixType(context(), T, FirstSeen[Matrix]);
+    checkMatrixValue(context(), T, FirstSeen[Matrix]);
   }
 
   /// Marks the functions that are emitted from now on. Until a matrix is

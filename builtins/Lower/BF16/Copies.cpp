@@ -39,9 +39,10 @@ namespace tessera {
 namespace {
 
 constexpr Intrinsic::ID MovingIntrinsics[] = {
-    Intrinsic::masked_compressstore, Intrinsic::masked_expandload,
-    Intrinsic::masked_gather,        Intrinsic::masked_load,
-    Intrinsic::masked_scatter,       Intrinsic::masked_store};
+    Intrinsic::fake_use,          Intrinsic::masked_compressstore,
+    Intrinsic::masked_expandload, Intrinsic::masked_gather,
+    Intrinsic::masked_load,       Intrinsic::masked_scatter,
+    Intrinsic::masked_store};
 
 /// Whether \p I treats bf16 as mere bits.
 bool isMove(const Instruction &I) {
@@ -186,7 +187,8 @@ private:
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call)
       return I.mutateType(Result);
-    if (!isa<IntrinsicInst>(Call) || isMove(I))
+    if (containsBF16(Call->getFunctionType()) &&
+        (!isa<IntrinsicInst>(Call) || isMove(I)))
       retypeCall(*Call, cast<FunctionType>(typeAt(I, Call->getFunctionType())));
   }
 

@@ -52,7 +52,7 @@ Value *Rounder::widen(Value *X, Type *To) {
     return B.CreateFPExt(widenBypassingFloat(X), shaped(X, To));
   Value *Float = B.CreateBitCast(B.CreateShl(resize(bitsOf(X), 32), 16),
                                  shaped(X, B.getFloatTy()));
-  return B.CreateFPExt(Float, shaped(X, To));
+  return To->isFloatTy() ? Float : B.CreateFPExt(Float, shaped(X, To));
 }
 
 /// Copies the fields into a `double`, and corrects the bias by a product, which

@@ -22,13 +22,13 @@ KERNEL array(float *out, int n) {
   // expected-error@+1 {{this pointer leads to a local variable, of which each lane has its own, but a tile's loads, stores and copies need memory that the wave shares; use __shared__ or global memory}}
   load_matrix_sync(c, own + n, 16, mem_row_major);
   store_matrix_sync(n ? own : out, c, 16,
-                    mem_col_major); // expected-error {{local variable}}
+                    mem_col_major); // expected-error@-1 {{local}}
   store(out, c);
 }
 
 DEVICE __attribute__((noinline)) void keep(float *p, const Sum &c) {
   store_matrix_sync(p, c, 16,
-                    mem_row_major); // expected-error {{local variable}}
+                    mem_row_major); // expected-error@-1 {{local}}
 }
 
 KERNEL callee(float *out) {
@@ -45,14 +45,14 @@ struct Tile {
 KERNEL by_value(Tile tile, float *out) {
   Sum c;
   load_matrix_sync(c, tile.values, 16,
-                   mem_row_major); // expected-error {{local variable}}
+                   mem_row_major); // expected-error@-1 {{local}}
   store(out, c);
 }
 
 KERNEL staged(const float *in, unsigned thread) {
   shared_tile<float, 16, 16> forgot_shared;
   copy_async<32>(forgot_shared, in, 16,
-                 thread); // expected-error {{local variable}}
+                 thread); // expected-error@-1 {{local}}
 }
 
 // The pointers are in a local array, and not the tiles.

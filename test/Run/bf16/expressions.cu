@@ -105,8 +105,8 @@ ANYWHERE void matrices(int *FailedLine) {
          Matrix<_Float16>(B + B)[1][0] == 512);
   EXPECT(bits(Matrix<__bf16>(N)[1][1]) == 0x4b81);
   EXPECT(bits(Matrix<__bf16>(D)[1][2]) == 0x3f81);
-  // The language sums in the element type: 256 + 1 + 1.
-  EXPECT((B * Column)[1][0] == 256);
+  // Summed in bf16, 256 + 1 + 1 would stay 256.
+  EXPECT((B * Column)[1][0] == 258);
 }
 
 ANYWHERE void others(int *FailedLine) {

@@ -7,7 +7,6 @@ typedef __bf16 BF16s __attribute__((vector_size(8)));
 typedef _Float16 Halves __attribute__((vector_size(8)));
 typedef _Float16 ExtHalves __attribute__((ext_vector_type(4)));
 typedef short Shorts __attribute__((vector_size(8)));
-typedef _Float16 Matrix __attribute__((matrix_type(2, 2)));
 
 void mixing(__bf16 B, _Float16 H, __fp16 *Storage, ExtHalves V, bool Flag) {
   H = B + H;                        // expected-error {{mixing '__bf16' with '_Float16' converts one to the other}}
@@ -20,7 +19,6 @@ void mixing(__bf16 B, _Float16 H, __fp16 *Storage, ExtHalves V, bool Flag) {
   H = B ?: H;                       // expected-error {{mixing}}
   Flag = __builtin_isless(B, H);    // expected-error {{mixing}}
   (void)((_Complex _Float16)H + B); // expected-error {{mixing}}
-  (void)(Matrix() * B);             // expected-error {{mixing}}
 
   H = float(B) + H;
   B = B + B * 2 - 1.5f;

@@ -7,13 +7,22 @@ int truth(m *a) {
   return *a && 1; // expected-error {{a matrix is not a truth value}}
 }
 
-// expected-error@+1 {{'long double', which has padding on this target}}
 typedef long double padded MATRIX(2, 2);
-// expected-error@+1 {{'__fp16', which only stores; use '_Float16'}}
-typedef __fp16 storage MATRIX(2, 2);
+void rows(padded *a, long double *p) {
+  // expected-error@+1 {{'long double' has padding in an array but none in a matrix}}
+  *a = __builtin_matrix_column_major_load(p, 2, 2, 2);
+  __builtin_matrix_column_major_store(*a, p, 2); // expected-error {{has padding}}
+}
+
 typedef float largest MATRIX(1024, 1024);
+typedef float never_computed MATRIX(2000, 2000);
 // expected-error@+1 {{a 1024x1025 matrix has more than 1048576 elements}}
 typedef float too_large MATRIX(1024, 1025);
+void *sizes(largest *a, never_computed *b, too_large *c) {
+  a[0] = a[1];
+  c[0] = c[1];
+  return &b[1];
+}
 
 void complex_scale(m *a, _Complex float z) {
   *a = *a * z; // expected-error {{a matrix has no imaginary part}}

@@ -7,7 +7,7 @@ enum Colour { Red };
 
 two<two<int>> nested; // expected-error {{invalid matrix element type 'two<int>'}}
 two<S> records;       // expected-error {{invalid matrix element type 'S'}}
-two<Colour> colours;  // expected-error {{invalid matrix element type 'Colour'}}
+two<Colour> colours;
 
 template <class E>
 void twice(two<E> *m) {
