@@ -21,6 +21,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeOrdering.h"
+#include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -198,11 +199,13 @@ private:
   };
 
   /// Whether Sema is choosing the callee of a call that the walk will report.
+  /// Choosing is itself an unevaluated context.
   bool isInRunningCode() const {
-    return !S.CodeSynthesisContexts.empty() && !S.isUnevaluatedContext() &&
-           !S.currentEvaluationContext().isDiscardedStatementContext() &&
-           S.CurContext->isFunctionOrMethod() &&
-           !S.CurContext->isDependentContext();
+    if (S.CodeSynthesisContexts.empty() || S.ExprEvalContexts.size() < 2 ||
+        (S.getCurScope() && S.getCurScope()->getTemplateParamParent()))
+      return false;
+    const auto &Around = S.parentEvaluationContext();
+    return !Around.isUnevaluated() && !Around.isDiscardedStatementContext();
   }
 
   bool mayNameBuiltin() const {

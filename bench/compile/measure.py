@@ -26,7 +26,7 @@ MAX_MEGABYTES = 500
 GROWTH = 10
 MAX_RATIO = 15
 # A compile that stalls is stopped, and counts as a miss.
-CAP_SECONDS = 60
+CAP_SECONDS = 20
 CAP_BYTES = 4 << 30
 
 

@@ -148,8 +148,13 @@ bool dropParameterCopy(Argument &Before, Argument &Memory) {
   auto *Slot =
       Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
   const DataLayout &DL = Memory.getParent()->getDataLayout();
-  if (!Slot || !Store->isSimple() || !Memory.getParent()->hasOptNone() ||
-      Memory.getParent()->isPresplitCoroutine() ||
+  // Elsewhere the optimiser does it. In a coroutine it would merge the variable
+  // with the copy in the frame, which is then filled element by element.
+  const Function &F = *Memory.getParent();
+  if (!Slot || !Store->isSimple() ||
+      !(F.isPresplitCoroutine()
+            ? Slot->hasMetadata(LLVMContext::MD_coro_outside_frame)
+            : F.hasOptNone()) ||
       Slot->getAlign() > AssumedAlignment ||
       Slot->getAllocationSize(DL) !=
           TypeSize::getFixed(bytesOf(Before.getType())) ||

@@ -14,7 +14,9 @@
 #include "Lower/Matrix/Loops.h"
 #include "Lower/Matrix/Overlap.h"
 #include "Lower/Matrix/Temporaries.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -33,7 +35,7 @@ public:
   Emitter(Emission &Shared, OptimizationRemarkEmitter &Remarks)
       : Shared(Shared), Matrices(Shared.Matrices), Remarks(Remarks) {}
 
-  void run(Function &F, ArrayRef<Statement> Statements);
+  SmallVector<Nest> run(Function &F, ArrayRef<Statement> Statements);
 
 private:
   void emitStore(Reader &Tree, const Statement &S);
@@ -46,6 +48,7 @@ private:
   void emitBlocks(Reader &Tree, const Product &P, Value *Expression,
                   const View &To);
   void report(const Product &P, const Kernel &Code);
+  bool isWorthACall(const Statement &S) const;
 
   Emission &Shared;
   const Shapes &Matrices;
@@ -230,7 +233,15 @@ void Emitter::completePhi(PHINode &Phi) {
   }
 }
 
-void Emitter::run(Function &F, ArrayRef<Statement> Statements) {
+/// Whether \p S is a product that takes so long that a call costs it nothing.
+bool Emitter::isWorthACall(const Statement &S) const {
+  constexpr uint64_t MinTerms = 2048;
+  const std::optional<Product> &P = S.Multiplication;
+  return P && matchStore(S.Root) && !Shared.Target.Unit.IsGPU &&
+         uint64_t(P->extent().size()) * P->Size.K >= MinTerms;
+}
+
+SmallVector<Nest> Emitter::run(Function &F, ArrayRef<Statement> Statements) {
   SmallVector<Instruction *> Old;
   SmallVector<PHINode *> Phis;
   SmallVector<WeakTrackingVH> MaybeDead;
@@ -251,11 +262,23 @@ void Emitter::run(Function &F, ArrayRef<Statement> Statements) {
 
   for (PHINode *Phi : Phis)
     splitPhi(*Phi);
-  for (const Statement &S : Statements) {
+  auto Homes = map_to_vector(
+      Statements, [](const Statement &S) { return S.Root->getParent(); });
+  SmallVector<Nest> Nests;
+  // A call in a funclet would need a bundle.
+  bool Outlines =
+      count_if(Statements, [&](auto &S) { return isWorthACall(S); }) >
+          MaxNests &&
+      !(F.hasPersonalityFn() &&
+        isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
+  for (auto [Index, S] : enumerate(Statements)) {
+    BasicBlock *First = nullptr;
+    if (Outlines && isWorthACall(S))
+      First = S.Root->getParent()->splitBasicBlock(S.Root, "matrix.nest");
+    if (First || (Index && Homes[Index] != Homes[Index - 1]))
+      Shared.StraightLength = 0;
     Builder B(S.Root);
     B.setIsFPConstrained(F.hasFnAttribute(Attribute::StrictFP));
-    if (!Shared.Target.IsCompact)
-      breakLongBlock(B);
     Reader Tree(B, Shared, S);
     if (matchStore(S.Root))
       emitStore(Tree, S);
@@ -263,6 +286,8 @@ void Emitter::run(Function &F, ArrayRef<Statement> Statements) {
       emitExtract(Tree, *S.Root);
     else
       emitDefinition(Tree, S);
+    if (First)
+      Nests.push_back({First, S.Root->getParent()->splitBasicBlock(S.Root)});
   }
   for (PHINode *Phi : Phis)
     completePhi(*Phi);
@@ -273,13 +298,15 @@ void Emitter::run(Function &F, ArrayRef<Statement> Statements) {
     I->eraseFromParent();
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  return Nests;
 }
 
 } // namespace
 
-void emitStatements(Function &F, ArrayRef<Statement> Statements,
-                    Emission &Shared, OptimizationRemarkEmitter &Remarks) {
-  Emitter(Shared, Remarks).run(F, Statements);
+SmallVector<Nest> emitStatements(Function &F, ArrayRef<Statement> Statements,
+                                 Emission &Shared,
+                                 OptimizationRemarkEmitter &Remarks) {
+  return Emitter(Shared, Remarks).run(F, Statements);
 }
 
 } // namespace tessera::matrix

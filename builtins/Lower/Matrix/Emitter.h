@@ -13,6 +13,7 @@
 #ifndef TESSERA_LOWER_MATRIX_EMITTER_H
 #define TESSERA_LOWER_MATRIX_EMITTER_H
 
+#include "Lower/Matrix/Outline.h"
 #include "Lower/Matrix/Reader.h"
 
 namespace llvm {
@@ -22,9 +23,10 @@ class OptimizationRemarkEmitter;
 namespace tessera::matrix {
 
 /// Emits \p Statements, splits the phis of matrices in registers, and erases
-/// what they replace.
-void emitStatements(llvm::Function &F, llvm::ArrayRef<Statement> Statements,
-                    Emission &Shared, llvm::OptimizationRemarkEmitter &Remarks);
+/// what they replace. \returns the code to outline.
+llvm::SmallVector<Nest>
+emitStatements(llvm::Function &F, llvm::ArrayRef<Statement> Statements,
+               Emission &Shared, llvm::OptimizationRemarkEmitter &Remarks);
 
 } // namespace tessera::matrix
 

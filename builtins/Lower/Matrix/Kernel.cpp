@@ -19,6 +19,9 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
+/// The instructions of products without loops that a block has room for.
+constexpr unsigned Crowd = 1000;
+
 /// The rows of one column of sums: each row takes Spread lanes. Vectors of two
 /// widths cost a second broadcast or a copy, but sums that are kept have them.
 Layout rowsOf(const Panel &Form, unsigned First, unsigned MinWidth) {
@@ -93,6 +96,11 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
       !PreparesRight && !Around.IsBTransposed && Right.isStrided();
   Around.KeepsSums = KeepsSums;
   Around.ResumesSums = Block;
+  // Several passes take time that grows with the square of a block's length.
+  // So even among the smallest products, one in many is a loop.
+  Around.IsCrowded = Tree.shared().StraightLength > Crowd;
+  Target.IsCompact |=
+      Tree.shared().StraightLength > 2 * Crowd && !Target.Unit.IsGPU;
   Around.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();
   Around.Transpositions = (PreparesLeft && Left.isTransposed()) +
                           (PreparesRight && Right.isTransposed());
@@ -132,6 +140,9 @@ Pieces Kernel::emit() {
 }
 
 void Kernel::emitPanels() {
+  unsigned &Length = Tree.shared().StraightLength;
+  Length = Chosen.IsStraight ? Length + Chosen.StraightLength
+                             : std::min(Length, Crowd + 1);
   if (Chosen.IsBrief)
     Tree.memory().avoidMasks();
   if (PreparesLeft)

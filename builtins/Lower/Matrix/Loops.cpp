@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Loops.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -134,29 +133,6 @@ BasicBlock *emitUnlikely(Builder &B, Value *Condition,
       LLVMContext::MD_prof,
       MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   return Last;
-}
-
-void breakLongBlock(Builder &B) {
-  constexpr unsigned MaxLength = 500;
-  BasicBlock *Block = B.GetInsertBlock();
-  const Triple &T = Block->getModule()->getTargetTriple();
-  if (!(T.isX86() || T.isAArch64()) ||
-      !hasNItemsOrMore(Block->begin(), B.GetInsertPoint(), MaxLength))
-    return;
-  BasicBlock *Rest = Block->splitBasicBlock(B.GetInsertPoint(), "matrix.next");
-  Instruction *Jump = Block->getTerminator();
-  moveTo(B, Jump);
-  // An empty `asm goto`, which costs no instruction.
-  auto *Nothing = FunctionType::get(B.getVoidTy(), false);
-  CallBrInst *Break = B.CreateCallBr(
-      Nothing, InlineAsm::get(Nothing, "", "", /*hasSideEffects=*/false), Rest,
-      {});
-  Break->setDoesNotAccessMemory();
-  Break->setDoesNotThrow();
-  if (B.getIsFPConstrained())
-    Break->addFnAttr(Attribute::StrictFP);
-  Jump->eraseFromParent();
-  moveTo(B, &Rest->front());
 }
 
 } // namespace tessera::matrix

@@ -46,10 +46,6 @@ llvm::BasicBlock *emitIf(Builder &B, llvm::Value *Condition,
 llvm::BasicBlock *emitUnlikely(Builder &B, llvm::Value *Condition,
                                llvm::function_ref<void()> Body);
 
-/// Ends the block at \p B if it is long, in a way that no pass undoes. Several
-/// of LLVM's passes take time that grows with the square of a block's length.
-void breakLongBlock(Builder &B);
-
 } // namespace tessera::matrix
 
 #endif // TESSERA_LOWER_MATRIX_LOOPS_H

@@ -136,6 +136,7 @@ void tidy(Function &F) {
 ///  3. Group the instructions into statements.
 ///  4. Emit each statement, as loops or in registers.
 ///  5. Find places for the temporaries.
+///  6. If there are many products, move their loops to functions of their own.
 void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   tidy(F);
   orderChains(F);
@@ -161,8 +162,9 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
 
   Emission Shared{Target, Matrices};
   OptimizationRemarkEmitter Remarks(&F, nullptr);
-  emitStatements(F, Statements, Shared, Remarks);
+  SmallVector<Nest> Nests = emitStatements(F, Statements, Shared, Remarks);
   placeTemporaries(F, Optimizes);
+  outlineNests(F, Nests);
   Analyses.invalidate(F, PreservedAnalyses::none());
 
   // Big-endian back ends put the element of a short vector in the wrong lane.
@@ -198,7 +200,8 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
     auto &PerFunction =
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     SetVector<Function *> Strict = withCallees(M, isStrict);
-    for (Function &F : M) {
+    for (Function *Each : to_vector(make_pointer_range(M))) {
+      Function &F = *Each;
       if (!IsEarly) {
         if (hasOperation(F) || hasValue(F, isTooLong))
           lower(F, PerFunction, Optimizes);
@@ -231,12 +234,27 @@ struct PinVariables : PassInfoMixin<PinVariables> {
   }
 };
 
+struct FinishMatrices : PassInfoMixin<FinishMatrices> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    if (!usesMatrices(M))
+      return PreservedAnalyses::all();
+    guardRegisterWidths(M);
+    for (Function &F : M)
+      cutLongBlocks(F);
+    return PreservedAnalyses::none();
+  }
+};
+
 } // namespace
 } // namespace tessera::matrix
 
 void tessera::addMatrixPasses(ModulePassManager &Passes, Stage When,
                               OptimizationLevel Level) {
-  if (When != Stage::Finish)
+  if (When == Stage::Finish)
+    Passes.addPass(matrix::FinishMatrices());
+  else
     Passes.addPass(matrix::LowerMatrices(When == Stage::Start,
                                          Level != OptimizationLevel::O0));
 }

@@ -23,6 +23,9 @@ constexpr unsigned MaxVectors = 8, MaxColumns = 28;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
+/// Where there are many products, only those that a loop would slow down much
+/// go without one.
+constexpr unsigned MaxStraightInCrowd = 100;
 /// The instructions of a whole statement, which keep it under 12 KB.
 constexpr double MaxLength = 1500;
 /// The instructions that finish one tile.
@@ -204,7 +207,10 @@ void Planner::unroll(Plan &Chosen) const {
   }
   // A GPU has no cheap memory to index, in a loop, what was in registers.
   unsigned Limit = IsCompact ? 8 : Unit.IsGPU ? 2 * MaxStraight : MaxStraight;
+  if (Around.IsCrowded && !Unit.IsGPU)
+    Limit = std::min(Limit, MaxStraightInCrowd);
   Chosen.IsStraight = Chosen.IsDense || Straight <= Limit;
+  Chosen.StraightLength = Chosen.IsStraight ? Straight : 0;
   unsigned Stores = Chosen.IsDense ? 1 : popcount(M % Chosen.Panels[0].Width);
   Chosen.IsBrief =
       Chosen.IsStraight && N * std::max(K, Stores) <= MaxBriefSteps;
@@ -217,7 +223,7 @@ void Planner::unroll(Plan &Chosen) const {
         {8, Copies, MaxBodies / Bodies,
          unsigned(divideCeil(LongBody,
                              Cost.instructionsPerStep(Band, Band.Columns)))});
-    if (IsCompact || Unit.IsGPU)
+    if (IsCompact || Unit.IsGPU || Around.IsCrowded)
       Most = 1;
     // Steps that are left over are code too.
     Band.Unroll = Band.Chains;

@@ -50,6 +50,8 @@ struct Plan {
   bool IsDense = false;
   /// Whether there are no loops at all.
   bool IsStraight = false;
+  /// The instructions that it takes, if so.
+  unsigned StraightLength = 0;
   /// Whether the wait for C, if it has just been stored, outlasts the work.
   bool IsBrief = false;
 
@@ -76,6 +78,8 @@ struct Surroundings {
   bool ResumesSums = false;
   /// Whether no lane may compute anything but the product's own terms.
   bool IsStrict = false;
+  /// Whether the block has had its fill of products without loops.
+  bool IsCrowded = false;
 };
 
 /// The plan with the fewest cycles, by a model of the execution ports.

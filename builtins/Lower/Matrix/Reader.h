@@ -20,6 +20,8 @@ namespace tessera::matrix {
 struct Emission {
   const Machine &Target;
   const Shapes &Matrices;
+  /// The instructions of the products without loops, in the block at hand.
+  unsigned StraightLength = 0;
   /// The matrices that have been computed into registers.
   llvm::DenseMap<llvm::Value *, Pieces> InRegisters{0};
 };

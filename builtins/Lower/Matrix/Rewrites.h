@@ -40,11 +40,18 @@ bool pinVariables(llvm::Function &F);
 void hideStridedPointers(llvm::Function &F);
 void revealStridedPointers(llvm::Module &M);
 
+/// Cuts the blocks that would take the back end long. No optimisation may
+/// follow, or it would sink all code into the last part.
+void cutLongBlocks(llvm::Function &F);
+
 /// Passes and returns long vectors through memory, in each signature that has a
 /// type which satisfies \p IsDue.
 void passInMemory(llvm::Module &M, bool (*IsDue)(const llvm::Type *));
 /// The first step of that, for functions that others can call.
 void addEntries(llvm::Module &M, bool (*IsDue)(const llvm::Type *));
+
+/// Keeps a caller and a callee from passing a matrix in different registers.
+void guardRegisterWidths(llvm::Module &M);
 
 } // namespace tessera::matrix
 
