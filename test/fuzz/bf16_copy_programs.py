@@ -9,7 +9,7 @@ from typing import Callable
 
 from elements import S32, U16
 from judge import Fault, Judge, can_run, target_flags
-from program import AMD, ARM, Program, start
+from program import AMD, Program, start
 
 # Subnormals, signalling NaNs, and numbers whose bits would be those of a signalling `half`.
 FRAGILE = [0x0001, 0x807f, 0x0040, 0x7f81, 0xffa5, 0x7fc1, 0x8000, 0x7c01, 0xfd00]
@@ -181,13 +181,8 @@ def check_cpu(judge: Judge, program: Program, name: str) -> str:
         judge.last = built
         inspect(code.decode())
         return "inspected"
-    emulator = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
-    output = judge.succeed(*emulator * (program.target in ARM), "./program",
-                           data=program.memory.input)
     judge.last = built
-    if difference := program.memory.difference(output):
-        raise Fault("wrong result: " + difference)
-    return "emulated" if program.target in ARM else "ran"
+    return judge.execute(program)
 
 
 def copies(rng: Random) -> Program:
@@ -211,4 +206,4 @@ def copies(rng: Random) -> Program:
     return program
 
 
-FAMILIES = {"bf16-copy": (copies, 2)}
+FAMILIES = {"bf16-copy": (copies, 3)}

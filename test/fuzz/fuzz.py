@@ -17,9 +17,9 @@ FAMILIES = {name: family for file in sorted(Path(__file__).parent.glob("*_progra
             for name, family in importlib.import_module(file.stem).FAMILIES.items()}
 
 
-def generate(seed):
+def generate(seed, families):
     rng = random.Random(seed)
-    family, = rng.choices(list(FAMILIES), [share for _, share in FAMILIES.values()])
+    family, = rng.choices(families, [FAMILIES[name][1] for name in families])
     return family, lambda: FAMILIES[family][0](rng)
 
 
@@ -28,8 +28,8 @@ def main():
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many seeds")
-    parser.add_argument("--only", nargs="+", choices=FAMILIES, default=FAMILIES,
-                        help="skip the seeds of other families")
+    parser.add_argument("--only", nargs="+", choices=FAMILIES, default=list(FAMILIES),
+                        help="share the seeds among these families")
     parser.add_argument("--keep", type=Path, help="a folder for the programs that fail")
     args = parser.parse_args()
 
@@ -37,9 +37,7 @@ def main():
     with tempfile.TemporaryDirectory() as directory:
         judge = Judge(args.build.resolve(), directory)
         for seed in range(args.first, args.first + args.count):
-            family, make = generate(seed)
-            if family not in args.only:
-                continue
+            family, make = generate(seed, args.only)
             program, name = make(), f"seed{seed}"
             Path(directory, name).write_text(program.source())
             try:

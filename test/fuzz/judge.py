@@ -89,22 +89,28 @@ class Judge:
                 "-nogpulib", *(["-xhip", "--no-gpu-bundle-output"] if program.target in AMD else
                                ["-xcuda", "--cuda-feature=+ptx87"])]
 
-    def run(self, program, name):
-        if program.is_gpu:
-            command = [self.build / "bin" / "tessera-sim", f"--arch={program.target}", "-w",
-                       "-fverify-intermediate-code", f"-I{INPUTS}", *program.flags, name]
-        else:
-            driver = self.driver(target_flags(program.target)[0])
-            self.succeed(*self.compiler(program), name, "-xnone", driver, "-lm", "-o", "program")
-            command = ["./program"]
-            if program.target in ARM:
-                command[:0] = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
-        built = self.last if not program.is_gpu else ""
-        output = self.succeed(*command, data=program.memory.input)
-        self.last = built or self.last
+    def execute(self, program, command=None):
+        """Runs `command`, or else the CPU program that has just been linked."""
+        built = "" if command else self.last
+        emulator = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
+        try:
+            output = self.succeed(*command or [*emulator * (program.target in ARM), "./program"],
+                                  data=program.memory.input)
+        finally:
+            self.last = built or self.last
         if difference := program.memory.difference(output):
             raise Fault("wrong result: " + difference)
         return "simulated" if program.is_gpu else "emulated" if program.target in ARM else "ran"
+
+    def run(self, program, name):
+        if program.is_gpu:
+            return self.execute(program, [
+                self.build / "bin" / "tessera-sim", f"--arch={program.target}", "-w",
+                "-fverify-intermediate-code", f"-I{INPUTS}", *program.flags, name])
+        driver = self.driver(target_flags(program.target)[0])
+        self.succeed(*self.compiler(program), name, "-xnone", driver, "-lm", *program.libraries,
+                     "-o", "program")
+        return self.execute(program)
 
     def judge(self, program, name):
         """Returns a word for what happened to the file `name`, or raises a Fault."""

@@ -85,16 +85,19 @@ class Writer:
         return place
 
     def strided(self, element, rows, columns):
-        """As `place`, with the text of a stride, constant or not, instead."""
+        """As `place`, with the texts of a pointer and of a stride, constant or not."""
         stride = rows + self.rng.choice([0, 1, 5])
         array = self.array(element, (columns - 1) * stride + rows)
-        return (self.number(stride), array,
+        return (array.pointer, self.number(stride), array,
                 [[c * stride + r for c in range(columns)] for r in range(rows)])
 
     def number(self, value):
         if self.rng.random() < 0.5:
             return str(value)
         return "*" + self.program.memory.add(S32, [value]).pointer
+
+    def hide(self, call):
+        return hide(self.rng, self.program, call)
 
     def checked(self, text, element, rows, bound=None):
         if not element.digits:
@@ -112,9 +115,8 @@ class Writer:
         if self.by_rows or small or self.rng.random() < 0.75:
             text, array, indices = self.place(element, rows, columns, small)
         else:
-            stride, array, indices = self.strided(element, rows, columns)
-            text = (f"__builtin_matrix_column_major_load({array.pointer}, {rows}, {columns}, "
-                    f"{stride})")
+            pointer, stride, array, indices = self.strided(element, rows, columns)
+            text = f"__builtin_matrix_column_major_load({pointer}, {rows}, {columns}, {stride})"
         return Value(text, element, each(array.values.__getitem__, indices))
 
     def expression(self, element, rows, columns, depth):
@@ -130,8 +132,7 @@ class Writer:
             x, y = factors(rng, element)
             a, b, c = operand(x, rows, inner), operand(y, inner, columns), operand()
             call = f"__builtin_matrix_multiply_add({a.text}, {b.text}, {c.text})"
-            return self.multiply_add(hide(rng, self.program, call) if rng.random() < 0.2 else call,
-                                     a, b, c)
+            return self.multiply_add(self.hide(call) if rng.random() < 0.2 else call, a, b, c)
         if kind == "*":
             a, b = operand(element, rows, inner), operand(element, inner, columns)
             return self.multiply_add(f"({a.text} * {b.text})", a, b,
@@ -175,8 +176,8 @@ class Writer:
         value = (self.accumulation(element, rows, columns) if rng.random() < 0.15 else
                  self.expression(element, rows, columns, rng.choice([1, 1, 2, 3])))
         if not self.by_rows and rng.random() < 0.2:
-            stride, array, indices = self.strided(element, rows, columns)
-            line = f"__builtin_matrix_column_major_store({value.text}, {array.pointer}, {stride});"
+            pointer, stride, array, indices = self.strided(element, rows, columns)
+            line = f"__builtin_matrix_column_major_store({value.text}, {pointer}, {stride});"
         else:
             text, array, indices = self.place(element, rows, columns)
             line = f"{text} = {value.text};"

@@ -24,6 +24,11 @@ class Program:
     head: list = field(default_factory=list)
     body: list = field(default_factory=list)
     parameters: str = "char *m"
+    # Before the entry point's name, and behind its parameters.
+    attributes: str = ""
+    suffix: str = ""
+    # Flags that must follow the source file.
+    libraries: list = field(default_factory=list)
     memory: Memory = field(default_factory=Memory)
     # Threads, in a GPU program.
     lanes: int = 1
@@ -57,7 +62,7 @@ class Program:
         entry = "" if self.is_c else 'extern "C" '
         if self.is_gpu:
             entry += f"__attribute__(({'global' if self.verdict == 'runs' else 'device'})) "
-        lines = [*self.head, f"{entry}void run({self.parameters}) {{",
+        lines = [*self.head, f"{entry}{self.attributes}void run({self.parameters}) {self.suffix}{{",
                  *("  " + line for line in self.body), "}"]
         if self.is_gpu and self.verdict == "runs":
             lines += [f"#define LANES {self.lanes}", '#include "driver.h"']
