@@ -126,11 +126,8 @@ StringRef attribute(const Function &F, StringRef Name) {
 void applyMode(VectorUnit &Unit, const Function &F) {
   // Streaming mode has no Neon. The back end finds other code for plain vector
   // arithmetic, but not for an intrinsic.
-  for (StringRef Streaming :
-       {"aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible",
-        "aarch64_pstate_sm_body"})
-    if (F.hasFnAttribute(Streaming))
-      Unit.Dots.clear();
+  if (mayStream(F))
+    Unit.Dots.clear();
 
   // These sanitizers overlook some or all of an access that is masked, or wider
   // than 16 bytes. MemorySanitizer takes an unknown intrinsic for a use.
@@ -175,6 +172,17 @@ void tune(VectorUnit &Unit, const Function &F) {
 }
 
 } // namespace
+
+bool mayStream(const Function &F) {
+  auto Streams = [](const Function &G) {
+    return G.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+           G.hasFnAttribute("aarch64_pstate_sm_compatible") ||
+           G.hasFnAttribute("aarch64_pstate_sm_body");
+  };
+  return F.getParent()->getTargetTriple().isAArch64() &&
+         (Streams(F) || (F.hasFnAttribute(Attribute::AlwaysInline) &&
+                         any_of(*F.getParent(), Streams)));
+}
 
 unsigned VectorUnit::lanes(Type *T) const {
   // Arithmetic on 16-bit floats is done in float.

@@ -72,6 +72,10 @@ struct VectorUnit {
   static VectorUnit of(const llvm::Function &F);
 };
 
+/// Whether the code of \p F may run in AArch64's streaming mode, there or in a
+/// function that it is forced into.
+bool mayStream(const llvm::Function &F);
+
 } // namespace tessera
 
 #endif // TESSERA_TARGET_VECTORUNIT_H

@@ -15,6 +15,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -164,6 +165,36 @@ void mendZeros(ASTContext &Context, Stmt &Parent) {
         Child = zeroMatrix(Context, *E);
 }
 
+/// Whether CodeGen loads the matrix \p E as the array that it is in memory, and
+/// then takes it for a vector. Most targets return a matrix through memory.
+bool isLoadedAsArray(const ASTContext &Context, const Expr &E) {
+  const llvm::Triple &Target = Context.getTargetInfo().getTriple();
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return !Target.isX86() && !Target.isAArch64() && !Target.isGPU() &&
+           Call->isPRValue();
+  const auto *Cast = dyn_cast<CastExpr>(&E);
+  return isa<AtomicExpr>(E) ||
+         (Cast && Cast->getCastKind() == CK_AtomicToNonAtomic);
+}
+
+/// Puts each such value through `(T){value}`, which stores either form.
+void mendArrays(ASTContext &Context, Stmt &Parent) {
+  // A musttail call must stay the operand of its `return`.
+  if (isa<CompoundLiteralExpr, ReturnStmt>(Parent))
+    return;
+  for (Stmt *&Child : Parent.children()) {
+    auto *E = dyn_cast_or_null<Expr>(Child);
+    if (!E || !isMatrix(E) || !isLoadedAsArray(Context, *E))
+      continue;
+    QualType T = E->getType().getUnqualifiedType();
+    auto *Copy = new (Context) CompoundLiteralExpr(
+        E->getBeginLoc(), Context.getTrivialTypeSourceInfo(T), T, VK_LValue, E,
+        /*fileScope=*/false);
+    Child = ImplicitCastExpr::Create(Context, T, CK_LValueToRValue, Copy,
+                                     nullptr, VK_PRValue, FPOptionsOverride());
+  }
+}
+
 void checkEmptyList(ASTContext &Context, InitListExpr &List) {
   if (const Expr *Element = droppedElement(Context, List))
     error(Context, Element->getExprLoc(),
@@ -205,6 +236,7 @@ void checkMatrixValue(ASTContext &Context, QualType Matrix, SourceLocation At) {
 
 void checkMatrixUse(ASTContext &Context, Stmt &E) {
   mendZeros(Context, E);
+  mendArrays(Context, E);
   if (auto *Op = dyn_cast<BinaryOperator>(&E))
     checkBinary(Context, *Op);
   else if (auto *List = dyn_cast<InitListExpr>(&E); List && isEmptyList(List))

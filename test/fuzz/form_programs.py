@@ -29,14 +29,15 @@ FORMS = [
                 " y[i][j] = x[i][j + zero]; return y;"),
     ("any", "struct @_s {{ char c; {M} m[2]; }};\n"
             "__attribute__((noinline)) static struct @_s @_pass(struct @_s s) {{ return s; }}",
-     "struct @_s s = {{0}}; s.m[1] = x; return @_pass(s).m[1 - zero];"),
+     "struct @_s s = {{}}; s.m[1] = x; return @_pass(s).m[1 - zero];"),
     ("any", "union @_u {{ {M} m; {T} t[{R} * {C} + 1]; struct {{ {T} t; {M} m; }} s; }};",
      "union @_u u; u.m = x; {M} y = u.m; u.s.m = y; u.t[zero] = 0; return u.s.m;"),
-    ("c", "", "static _Atomic({M}) a; a = x; return a;"),
+    ("c", "", "static _Atomic({M}) a; a = x; {M} y = __c11_atomic_load(&a, 5) * ({T})1; "
+              "return zero ? a : y;"),
     ("c", "struct @_s {{ {M} m; }};\nstatic {M} @_pick(int n, ...) {{ __builtin_va_list all; "
           "__builtin_va_start(all, n); struct @_s s; do s = __builtin_va_arg(all, struct @_s); "
           "while (n--); __builtin_va_end(all); return s.m; }}",
-     "struct @_s a = {{0}}, b; b.m = x; return @_pick(1 + zero, a, b);"),
+     "struct @_s a = {{}}, b; b.m = x; return @_pick(1 + zero, a, b);"),
     ("any", "static jmp_buf @_place;\n__attribute__((noinline)) static void @_fail({T} t) "
             "{{ static volatile {T} seen; seen = t; longjmp(@_place, 1); }}",
      "{T} work[{R} * {C}]; __builtin_memcpy(work, &x, sizeof x); work[zero] = x[0][0]; "

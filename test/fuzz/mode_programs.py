@@ -19,7 +19,7 @@ OPTIONS = [
     "-finstrument-functions", "-fstack-clash-protection", "-ftrivial-auto-var-init=zero",
     "-fextend-variable-liveness", "-fzero-call-used-regs=all", "-mno-implicit-float",
     "-fsanitize=undefined -fsanitize-trap=all -fno-sanitize=float-cast-overflow,shift",
-    "-fno-unroll-loops", "-fexcess-precision=16", "-fvisibility=hidden", "-fno-plt -fPIC",
+    "-fno-unroll-loops", "-fexcess-precision=fast", "-fvisibility=hidden", "-fno-plt -fPIC",
     "-fno-discard-value-names", "-gline-tables-only", "-fplugin-arg-tessera-bf16-mangling=u6__bf16"]
 # These need a run-time library, or more address space than the caps allow.
 UNLINKED_OPTIONS = [
@@ -88,7 +88,7 @@ def with_options(rng):
         program.flags.append("-fmatrix-memory-layout=row-major")
 
     if program.target in ARM and rng.random() < 0.5:
-        program.flags.append("-march=armv9-a+sme+bf16+i8mm")
+        program.target = "armv9-a+sme+bf16+i8mm"
         program.suffix = rng.choice(["__arm_streaming ", "__arm_streaming_compatible "])
         program.verdict = "compiles"
     elif rng.random() < 0.5:

@@ -9,7 +9,8 @@ BAD = " // bad"
 
 X86 = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "native", "alderlake", "sapphirerapids",
        "znver4"]
-ARM = ["armv8-a", "armv8.2-a+fp16+dotprod", "armv8.6-a", "armv8.6-a+sve"]
+ARM = ["armv8-a", "armv8.2-a+fp16+dotprod", "armv8.6-a", "armv8.6-a+sve",
+       "armv9-a+sme+bf16+i8mm"]
 NVIDIA = ["sm_60", "sm_70", "sm_75", "sm_80", "sm_86", "sm_90", "sm_120"]
 AMD = ["gfx700", "gfx803", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
        "gfx1151", "gfx1201"]

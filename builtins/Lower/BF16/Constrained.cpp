@@ -17,6 +17,7 @@
 #include "Lower/BF16/Steps.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -89,16 +90,39 @@ Value *createInCurrentMode(ConstrainedFPIntrinsic &Call) {
   }
 }
 
+/// x86's back end crashes where it must split the operand of such a call. A
+/// conversion from bf16 to half ends in one.
+bool isLongNarrowingToHalf(const ConstrainedFPIntrinsic &Call) {
+  auto *To = dyn_cast<FixedVectorType>(Call.getType());
+  return Call.getIntrinsicID() == Intrinsic::experimental_constrained_fptrunc &&
+         To && To->getElementType()->isHalfTy() && To->getNumElements() > 8 &&
+         Call.getModule()->getTargetTriple().isX86();
+}
+
+Value *createOneByOne(ConstrainedFPIntrinsic &Call) {
+  IRBuilder<> B(&Call);
+  B.setIsFPConstrained(true);
+  Value *Result = PoisonValue::get(Call.getType());
+  for (unsigned Lane :
+       seq(cast<FixedVectorType>(Call.getType())->getNumElements())) {
+    Value *From = B.CreateExtractElement(Call.getArgOperand(0), Lane);
+    Result = B.CreateInsertElement(Result, B.CreateFPTrunc(From, B.getHalfTy()),
+                                   Lane);
+  }
+  return Result;
+}
+
 } // namespace
 
 bool expandConstrained(Function &F) {
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&I);
-    if (!Call || !touchesBF16(I))
+    if (!Call || !(touchesBF16(I) || isLongNarrowingToHalf(*Call)))
       continue;
-    I.replaceAllUsesWith(dependsOnMode(*Call) ? createInCurrentMode(*Call)
-                                              : createUnconstrained(*Call));
+    I.replaceAllUsesWith(!touchesBF16(I)        ? createOneByOne(*Call)
+                         : dependsOnMode(*Call) ? createInCurrentMode(*Call)
+                                                : createUnconstrained(*Call));
     I.eraseFromParent();
     Changed = true;
   }

@@ -27,6 +27,7 @@
 #include "Lower/BF16/Carriers.h"
 #include "Lower/BF16/Steps.h"
 #include "Target/BF16.h"
+#include "Target/VectorUnit.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -298,10 +299,18 @@ BF16Target targetOf(const Module &M) {
 
 bool protectCopies(Module &M) {
   const BF16Target Target = M.empty() ? BF16Target() : targetOf(M);
-  if (Target.Moves == BF16Moves::Exact)
-    return false;
-
   bool Changed = false;
+  if (Target.Moves == BF16Moves::Exact) {
+    // In streaming mode, the back end cannot take apart a vector of bf16.
+    for (Function &F : M) {
+      if (mayStream(F) && usesBF16(F)) {
+        CopyRewriter(BF16Carrier::None, M.getContext()).run(F);
+        Changed = true;
+      }
+    }
+    return Changed;
+  }
+
   for (GlobalVariable &Global : M.globals())
     Changed |= retypeVariable(Global);
   for (Function &F : make_early_inc_range(M)) {

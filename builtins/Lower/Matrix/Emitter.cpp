@@ -16,7 +16,6 @@
 #include "Lower/Matrix/Temporaries.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -48,7 +47,6 @@ private:
   void emitBlocks(Reader &Tree, const Product &P, Value *Expression,
                   const View &To);
   void report(const Product &P, const Kernel &Code);
-  bool isWorthACall(const Statement &S) const;
 
   Emission &Shared;
   const Shapes &Matrices;
@@ -233,14 +231,6 @@ void Emitter::completePhi(PHINode &Phi) {
   }
 }
 
-/// Whether \p S is a product that takes so long that a call costs it nothing.
-bool Emitter::isWorthACall(const Statement &S) const {
-  constexpr uint64_t MinTerms = 2048;
-  const std::optional<Product> &P = S.Multiplication;
-  return P && matchStore(S.Root) && !Shared.Target.Unit.IsGPU &&
-         uint64_t(P->extent().size()) * P->Size.K >= MinTerms;
-}
-
 SmallVector<Nest> Emitter::run(Function &F, ArrayRef<Statement> Statements) {
   SmallVector<Instruction *> Old;
   SmallVector<PHINode *> Phis;
@@ -265,15 +255,14 @@ SmallVector<Nest> Emitter::run(Function &F, ArrayRef<Statement> Statements) {
   auto Homes = map_to_vector(
       Statements, [](const Statement &S) { return S.Root->getParent(); });
   SmallVector<Nest> Nests;
-  // A call in a funclet would need a bundle.
-  bool Outlines =
-      count_if(Statements, [&](auto &S) { return isWorthACall(S); }) >
-          MaxNests &&
-      !(F.hasPersonalityFn() &&
-        isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
+  auto IsNest = [&](const Statement &S) {
+    return S.Multiplication && matchStore(S.Root) &&
+           isWorthACall(*S.Multiplication);
+  };
+  bool Outlines = count_if(Statements, IsNest) > MaxNests;
   for (auto [Index, S] : enumerate(Statements)) {
     BasicBlock *First = nullptr;
-    if (Outlines && isWorthACall(S))
+    if (Outlines && IsNest(S))
       First = S.Root->getParent()->splitBasicBlock(S.Root, "matrix.nest");
     if (First || (Index && Homes[Index] != Homes[Index - 1]))
       Shared.StraightLength = 0;

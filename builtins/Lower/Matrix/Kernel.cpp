@@ -100,7 +100,7 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
   // So even among the smallest products, one in many is a loop.
   Around.IsCrowded = Tree.shared().StraightLength > Crowd;
   Target.IsCompact |=
-      Tree.shared().StraightLength > 2 * Crowd && !Target.Unit.IsGPU;
+      Tree.shared().StraightLength > Crowd + Crowd / 2 && !Target.Unit.IsGPU;
   Around.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();
   Around.Transpositions = (PreparesLeft && Left.isTransposed()) +
                           (PreparesRight && Right.isTransposed());

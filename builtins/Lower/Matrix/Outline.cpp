@@ -12,7 +12,8 @@
 #include "Lower/Matrix/Outline.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/FunctionComparator.h"
@@ -20,6 +21,16 @@
 using namespace llvm;
 
 namespace tessera::matrix {
+
+bool isWorthACall(const Product &P) {
+  constexpr uint64_t MinTerms = 2048;
+  const Function &F = *P.Result->getFunction();
+  // A call in a funclet would need a bundle.
+  return uint64_t(P.extent().size()) * P.Size.K >= MinTerms &&
+         !F.getParent()->getTargetTriple().isGPU() &&
+         !(F.hasPersonalityFn() &&
+           isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
+}
 
 void outlineNests(Function &F, ArrayRef<Nest> Nests) {
   if (Nests.empty())

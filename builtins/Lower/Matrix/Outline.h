@@ -13,8 +13,7 @@
 #ifndef TESSERA_LOWER_MATRIX_OUTLINE_H
 #define TESSERA_LOWER_MATRIX_OUTLINE_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/IR/BasicBlock.h"
+#include "Lower/Matrix/Operations.h"
 
 namespace tessera::matrix {
 
@@ -23,8 +22,12 @@ struct Nest {
   llvm::BasicBlock *First, *After;
 };
 
-/// How many nests a function keeps to itself.
-constexpr unsigned MaxNests = 8;
+/// How many nests a function keeps to itself, and how many products it computes
+/// in registers that could be nests.
+constexpr int MaxNests = 8, MaxInRegisters = 32;
+
+/// Whether \p P can be called, and takes so long that the call costs nothing.
+bool isWorthACall(const Product &P);
 
 /// Makes a function of each nest. Nests with the same code share one.
 void outlineNests(llvm::Function &F, llvm::ArrayRef<Nest> Nests);

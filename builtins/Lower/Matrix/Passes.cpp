@@ -95,6 +95,9 @@ void prepare(Module &M, bool Optimizes) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    // The operations that show the module to have matrices may go early.
+    if (!F.hasFnAttribute(LayoutAttribute))
+      F.addFnAttr(LayoutAttribute, "column-major");
     copyArraysAsVectors(F);
     narrowSubscripts(F);
     if (Pins)
@@ -144,6 +147,10 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
 
   Machine Target{VectorUnit::of(F),
                  !Optimizes || F.hasOptNone() || F.hasMinSize()};
+  Target.SharesProducts = count_if(instructions(F), [](Instruction &I) {
+                            std::optional<Product> P = Product::match(&I);
+                            return P && isWorthACall(*P);
+                          }) > MaxInRegisters;
   // Otherwise Intel's preference for 256 bits makes the widest vectors illegal.
   AttributeFuncs::updateMinLegalVectorWidthAttr(F, Target.Unit.Bits);
   Shapes Matrices(F, Target);

@@ -123,8 +123,9 @@ bool Shapes::fitsInRegisters(Extent Size, Type *Element) const {
                         ? divideCeil(Size.size(), Width)
                         : divideCeil(Size.Rows, Width) * Size.Columns;
   constexpr unsigned CompactRegisters = 8;
-  return Needed <=
-         (Target.IsCompact ? CompactRegisters : Target.Unit.Registers);
+  return Needed <= (Target.IsCompact || Target.SharesProducts
+                        ? CompactRegisters
+                        : Target.Unit.Registers);
 }
 
 Layout Shapes::layoutOf(Extent Size, Type *Element) const {

@@ -23,6 +23,9 @@ struct Machine {
   VectorUnit Unit;
   /// Whether small code matters more than fast code.
   bool IsCompact;
+  /// Whether there are so many large products that they work in memory, where
+  /// they can share their code.
+  bool SharesProducts = false;
 };
 
 /// Matrix intrinsics give extents to their operands and results. From there
