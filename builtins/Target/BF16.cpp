@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/BF16.h"
+#include "Target/VectorUnit.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -93,7 +94,8 @@ BF16Target BF16Target::of(const Function &F) {
   Target.FloatFlushes =
       !Keeps(APFloat::IEEEsingle()) && Keeps(APFloat::BFloat());
   for (const Row &R : Rows) {
-    if (!R.Applies(P))
+    // In streaming mode, AArch64's back end cannot convert a vector.
+    if (!R.Applies(P) || mayStream(F))
       continue;
     bool IsExact = R.IsExact == Always ||
                    (R.IsExact == UnlessFloatFlushes && !Target.FloatFlushes);
