@@ -24,6 +24,7 @@
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -43,10 +44,6 @@ public:
 
   /// Whether to walk \p D. Reports it if it is invalid for no stated reason.
   bool admit(const Decl &D) {
-    // `auto` cannot be deduced from a refused call.
-    if (const auto *Variable = dyn_cast<VarDecl>(&D);
-        Variable && D.isInvalidDecl() && FirstRefused.isValid())
-      TraverseStmt(const_cast<Expr *>(Variable->getInit()));
     if (D.isInvalidDecl())
       reportRefused();
     if (D.isInvalidDecl() && !S.getDiagnostics().hasErrorOccurred())
@@ -57,15 +54,23 @@ public:
 
   bool isAtFileScope() const { return S.CurContext->isFileContext(); }
 
-  /// CodeGen must not meet a refused call, even if Clang has hidden it.
+  /// Clang drops what it cannot deduce from a call that has no type. Such a
+  /// call is checked through a stand-in.
   void reportRefused() {
-    DiagnosticsEngine &Diagnostics = S.getDiagnostics();
-    if (FirstRefused.isValid() && !Diagnostics.hasErrorOccurred())
-      Diagnostics.Report(
-          FirstRefused,
-          Diagnostics.getCustomDiagID(
-              DiagnosticsEngine::Error,
-              "the arguments of this builtin do not fit together"));
+    for (auto [Callee, At] : Refused.takeVector()) {
+      SmallVector<Expr *> Arguments;
+      for (const ParmVarDecl *Parameter : Callee->parameters())
+        Arguments.push_back(new (S.Context) OpaqueValueExpr(
+            At, Parameter->getType(), VK_PRValue));
+      Expr *Name =
+          new (S.Context) OpaqueValueExpr(At, S.Context.VoidPtrTy, VK_PRValue);
+      const Owner &Found = Builtins.at(Callee->getIdentifier());
+      Call StandIn(S, *Found.Which,
+                   *CallExpr::Create(S.Context, Name, Arguments,
+                                     S.Context.VoidTy, VK_PRValue, At, {}),
+                   /*Caller=*/nullptr);
+      Found.Checker->check(StandIn);
+    }
   }
 
   bool TraverseDecl(Decl *D) override {
@@ -137,7 +142,8 @@ public:
     const auto *T = Specialization.getType()->castAs<FunctionProtoType>();
     const Owner &Found = Builtins.at(Template.getIdentifier());
     if (T->getReturnType()->isVoidType() || !isInRunningCode() ||
-        !Found.Checker->refuses(S.Context, *Found.Which, T->getParamTypes()))
+        !Found.Checker->refusesResult(S.Context, *Found.Which,
+                                      T->getParamTypes()))
       return;
     SourceLocation At = S.CodeSynthesisContexts.back().PointOfInstantiation;
     QualType Unknown = S.Context.getDecltypeType(
@@ -145,8 +151,7 @@ public:
         S.Context.DependentTy);
     Specialization.setType(S.Context.getFunctionType(
         Unknown, T->getParamTypes(), T->getExtProtoInfo()));
-    if (FirstRefused.isInvalid())
-      FirstRefused = At;
+    Refused[&Specialization] = At;
   }
 
   bool VisitDecl(Decl *D) override {
@@ -168,6 +173,7 @@ public:
       return true;
     if (const Owner *Found = ownerOf(*Callee)) {
       Handled.insert(Callee);
+      Refused.erase(cast<FunctionDecl>(Callee->getDecl()));
       // Clang would want one that has a local type to be defined here.
       S.UndefinedButUsed.erase(cast<NamedDecl>(Callee->getDecl()));
       Call C(S, *Found->Which, *E, Caller);
@@ -242,7 +248,8 @@ private:
   llvm::DenseSet<QualType> WalkedTypes;
   llvm::DenseSet<const Expr *> Handled;
   FunctionDecl *Caller = nullptr;
-  SourceLocation FirstRefused;
+  /// The callees without a result type that have not been reported.
+  llvm::MapVector<const FunctionDecl *, SourceLocation> Refused;
   bool IsBuiltinUsed = false;
 };
 

@@ -62,10 +62,10 @@ public:
   /// Runs before parsing starts.
   virtual void initialize(clang::Sema &) {}
 
-  /// Whether check() is sure to refuse arguments of these types. Such a call
-  /// gets no type, so that Clang does not first complain about its result.
-  virtual bool refuses(const clang::ASTContext &, const Builtin &,
-                       llvm::ArrayRef<clang::QualType>) const {
+  /// Whether check() will refuse the argument that gives a call its type. That
+  /// call gets none, so that Clang does not first complain about its result.
+  virtual bool refusesResult(const clang::ASTContext &, const Builtin &,
+                             llvm::ArrayRef<clang::QualType>) const {
     return false;
   }
   /// Checks a call of one of builtins(): reports errors, or ends in Call::emit.

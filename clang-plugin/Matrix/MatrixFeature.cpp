@@ -59,9 +59,11 @@ class MatrixFeature final : public Feature {
       announce();
   }
 
-  bool refuses(const ASTContext &Context, const Builtin &,
-               ArrayRef<QualType> Types) const override {
-    return !canMultiplyAdd(Context, Types);
+  /// If a factor is no matrix, the third argument may well be right.
+  bool refusesResult(const ASTContext &Context, const Builtin &,
+                     ArrayRef<QualType> Types) const override {
+    return Types[0]->isMatrixType() && Types[1]->isMatrixType() &&
+           !canMultiplyAdd(Context, Types);
   }
 
   void check(Call &Site) override { checkMultiplyAdd(Site, IsRowMajor); }

@@ -148,13 +148,10 @@ bool dropParameterCopy(Argument &Before, Argument &Memory) {
   auto *Slot =
       Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
   const DataLayout &DL = Memory.getParent()->getDataLayout();
-  // Elsewhere the optimiser does it. In a coroutine it would merge the variable
-  // with the copy in the frame, which is then filled element by element.
-  const Function &F = *Memory.getParent();
+  // A coroutine outlives that memory, so only its first copy can go.
   if (!Slot || !Store->isSimple() ||
-      !(F.isPresplitCoroutine()
-            ? Slot->hasMetadata(LLVMContext::MD_coro_outside_frame)
-            : F.hasOptNone()) ||
+      (Memory.getParent()->isPresplitCoroutine() &&
+       !Slot->hasMetadata(LLVMContext::MD_coro_outside_frame)) ||
       Slot->getAlign() > AssumedAlignment ||
       Slot->getAllocationSize(DL) !=
           TypeSize::getFixed(bytesOf(Before.getType())) ||

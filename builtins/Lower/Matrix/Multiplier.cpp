@@ -112,7 +112,10 @@ Value *Multiplier::zero(Builder &B, unsigned Lanes) const {
   if (Sum->isIntegerTy())
     return Zero;
   // Rounding downwards, 0 - 0 is -0, and it is +0 that changes nothing.
-  return B.CreateFNeg(B.getIsFPConstrained() ? B.CreateFSub(Zero, Zero) : Zero);
+  // LLVM would fold the difference as if rounding to nearest.
+  return B.CreateFNeg(B.getIsFPConstrained()
+                          ? B.CreateFSub(B.CreateArithmeticFence(Zero, T), Zero)
+                          : Zero);
 }
 
 Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,

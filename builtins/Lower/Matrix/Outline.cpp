@@ -49,6 +49,7 @@ void outlineNests(Function &F, ArrayRef<Nest> Nests) {
     Function *New = CodeExtractor(Blocks).extractCodeRegion(Cache);
     if (!New)
       continue;
+    New->setName(F.getName() + ".product");
     New->removeFnAttr(Attribute::AlwaysInline);
     New->addFnAttr(Attribute::NoInline);
     if (F.hasFnAttribute(Attribute::StrictFP))

@@ -102,6 +102,11 @@ Value *exchange(Builder &B, Value *Pointer, Value *Old, Value *New) {
       1);
 }
 
+void setFree(Builder &B, Value *Block) {
+  B.CreateStore(Constant::getNullValue(B.getPtrTy()), field(B, Block, Owner))
+      ->setAtomic(AtomicOrdering::Release);
+}
+
 GlobalVariable *createList(Module &M) {
   auto *Pointer = PointerType::getUnqual(M.getContext());
   auto *List =
@@ -114,9 +119,10 @@ GlobalVariable *createList(Module &M) {
 }
 
 /// `ptr acquire(ptr cell, size)` returns the memory of the block in the cell.
-///  1. If the cell is empty, claim a block of that size that is free, or that
-///     an abandoned frame held through the same cell.
-///  2. Failing that, map one and put it at the head of the list.
+/// If the cell is empty:
+///  1. Free the blocks that abandoned frames held through the same cell.
+///  2. Claim a block of that size that is free.
+///  3. Failing that, map one and put it at the head of the list.
 Function *getAcquire(Function &User) {
   Module &M = *User.getParent();
   if (Function *Existing = M.getFunction(AcquireName))
@@ -144,10 +150,11 @@ Function *getAcquire(Function &User) {
     return BasicBlock::Create(M.getContext(), Name, F);
   };
   BasicBlock *Entry = NewBlock("entry"), *Start = NewBlock("start"),
-             *Scan = NewBlock("scan"), *Test = NewBlock("test"),
-             *Claim = NewBlock("claim"), *Grow = NewBlock("grow"),
-             *Fail = NewBlock("fail"), *Link = NewBlock("link"),
-             *Done = NewBlock("done");
+             *Sweep = NewBlock("sweep"), *Inspect = NewBlock("inspect"),
+             *Free = NewBlock("free"), *Scan = NewBlock("scan"),
+             *Test = NewBlock("test"), *Claim = NewBlock("claim"),
+             *Grow = NewBlock("grow"), *Fail = NewBlock("fail"),
+             *Link = NewBlock("link"), *Done = NewBlock("done");
 
   B.SetInsertPoint(Entry);
   Value *Held = B.CreateLoad(Pointer, Cell);
@@ -155,7 +162,23 @@ Function *getAcquire(Function &User) {
 
   B.SetInsertPoint(Start);
   Value *Head = loadAtomic(B, List);
-  B.CreateBr(Scan);
+  B.CreateBr(Sweep);
+
+  B.SetInsertPoint(Sweep);
+  PHINode *Swept = B.CreatePHI(Pointer, 3);
+  B.CreateCondBr(B.CreateIsNull(Swept), Scan, Inspect);
+
+  B.SetInsertPoint(Inspect);
+  Value *Behind = B.CreateLoad(Pointer, field(B, Swept, Next));
+  B.CreateCondBr(B.CreateICmpEQ(loadAtomic(B, field(B, Swept, Owner)), Cell),
+                 Free, Sweep);
+
+  B.SetInsertPoint(Free);
+  setFree(B, Swept);
+  B.CreateBr(Sweep);
+  Swept->addIncoming(Head, Start);
+  Swept->addIncoming(Behind, Inspect);
+  Swept->addIncoming(Behind, Free);
 
   B.SetInsertPoint(Scan);
   PHINode *Block = B.CreatePHI(Pointer, 3);
@@ -167,12 +190,11 @@ Function *getAcquire(Function &User) {
       B.CreateICmpEQ(B.CreateLoad(Word, field(B, Block, Size)), Bytes);
   Value *Holder = loadAtomic(B, field(B, Block, Owner));
   Value *IsFree = B.CreateIsNull(Holder);
-  IsFree = B.CreateOr(IsFree, B.CreateICmpEQ(Holder, Cell));
   B.CreateCondBr(B.CreateAnd(Fits, IsFree), Claim, Scan);
 
   B.SetInsertPoint(Claim);
   B.CreateCondBr(exchange(B, field(B, Block, Owner), Holder, Cell), Done, Scan);
-  Block->addIncoming(Head, Start);
+  Block->addIncoming(Head, Sweep);
   Block->addIncoming(Following, Test);
   Block->addIncoming(Following, Claim);
 
@@ -204,13 +226,11 @@ Function *getAcquire(Function &User) {
 
 void emitRelease(Builder &B, Value *Cell) {
   Value *Block = B.CreateLoad(B.getPtrTy(), Cell);
-  emitIf(B, B.CreateIsNotNull(Block), [&] {
-    B.CreateStore(Constant::getNullValue(B.getPtrTy()), field(B, Block, Owner))
-        ->setAtomic(AtomicOrdering::Release);
-  });
+  emitIf(B, B.CreateIsNotNull(Block), [&] { setFree(B, Block); });
 }
 
-/// The latest place that comes before every use of \p Slot.
+/// The latest place that comes before every use of \p Slot. The start of its
+/// life is one, and lies outside the loops of a statement.
 Instruction *beforeUses(AllocaInst *Slot, const DominatorTree &DT) {
   Instruction *First = nullptr;
   for (Use &U : Slot->uses()) {
@@ -258,7 +278,9 @@ void moveToPool(Function &F, ArrayRef<Lease> Leases) {
     for (AllocaInst *Slot : L.Tenants) {
       if (!Slot->use_empty()) {
         B.SetInsertPoint(beforeUses(Slot, DT));
-        Slot->replaceAllUsesWith(B.CreateCall(Acquire, {Cell, Bytes}));
+        Value *Memory = B.CreateCall(Acquire, {Cell, Bytes});
+        dropMarkers(Slot);
+        Slot->replaceAllUsesWith(Memory);
       }
       Slot->eraseFromParent();
     }

@@ -165,12 +165,6 @@ SmallVector<Place, 0> share(Function &F, ArrayRef<AllocaInst *> Slots) {
   return Places;
 }
 
-void dropMarkers(AllocaInst *Slot) {
-  for (User *U : make_early_inc_range(Slot->users()))
-    if (cast<Instruction>(U)->isLifetimeStartOrEnd())
-      cast<Instruction>(U)->eraseFromParent();
-}
-
 void placeOnStack(const Place &P) {
   AllocaInst *Shared = P.Tenants.front();
   Function &F = *Shared->getFunction();
@@ -216,6 +210,12 @@ AllocaInst *createTemporary(Builder &B, uint64_t Bytes, Align Alignment) {
   return Slot;
 }
 
+void dropMarkers(AllocaInst *Slot) {
+  for (User *U : make_early_inc_range(Slot->users()))
+    if (cast<Instruction>(U)->isLifetimeStartOrEnd())
+      cast<Instruction>(U)->eraseFromParent();
+}
+
 void placeTemporaries(Function &F, bool Optimizes) {
   SmallVector<AllocaInst *> Slots;
   for (Instruction &I : F.getEntryBlock()) {
@@ -237,7 +237,6 @@ void placeTemporaries(Function &F, bool Optimizes) {
         (P.bytes() <= MaxStackTemporary && Frame <= MaxStackFrame)) {
       placeOnStack(P);
     } else {
-      for_each(P.Tenants, dropMarkers);
       Leases.push_back({P.bytes(), P.Tenants});
     }
   }

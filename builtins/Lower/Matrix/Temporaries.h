@@ -32,6 +32,9 @@ llvm::AllocaInst *reserveTemporary(llvm::Function &F, uint64_t Bytes,
 llvm::AllocaInst *createTemporary(Builder &B, uint64_t Bytes,
                                   llvm::Align Alignment);
 
+/// Erases the starts and ends of the life of \p Slot.
+void dropMarkers(llvm::AllocaInst *Slot);
+
 /// Gives the temporaries of \p F their final places.
 void placeTemporaries(llvm::Function &F, bool Optimizes);
 

@@ -55,6 +55,6 @@ Other:
 }
 
 // CHECK: forwards:
-// CHECK: jmp {{_?}}next
+// CHECK: jmp{{.*}} TAILCALL
 __bf16 forwards() { [[clang::musttail]] return next(); }
 }

@@ -14,7 +14,9 @@ void apart(M *restrict c, const M *restrict a) [[clang::nonblocking]] {
 
 // CHECK-LABEL: define {{.*}}@in_time
 // CHECK-NOT: call {{.*}}@__tessera_pool
-void in_time(M *a) [[clang::nonblocking]] { *a = __builtin_matrix_transpose(*a); }
+void in_time(M *a) [[clang::nonblocking]] {
+  *a = __builtin_matrix_transpose(*a);
+}
 
 // CHECK-LABEL: define {{.*}}@in_place
 // CHECK: call {{.*}}@__tessera_pool_acquire

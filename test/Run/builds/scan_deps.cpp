@@ -6,12 +6,15 @@
 // CHECK-DAG: "logical-name": "clang"
 #include <tessera/wmma.h>
 
-#if __has_builtin(__builtin_matrix_multiply_add) && __has_builtin(__builtin_image_load)
+#if __has_builtin(__builtin_matrix_multiply_add) &&                            \
+    __has_builtin(__builtin_image_load)
 import tessera;
 #endif
-#if __has_builtin(__builtin_trap) && __has_builtin(__is_same) && __has_builtin(__make_integer_seq)
+#if __has_builtin(__builtin_trap) && __has_builtin(__is_same) &&               \
+    __has_builtin(__make_integer_seq)
 import clang;
 #endif
-#if __has_builtin(__builtin_nothing) || __has_builtin(__builtin_amdgcn_s_barrier)
+#if __has_builtin(__builtin_nothing) ||                                        \
+    __has_builtin(__builtin_amdgcn_s_barrier)
 import wrong;
 #endif

@@ -34,9 +34,13 @@ float corner(Matrix x, float by) { return x[R - 1][31] * by + x[0][0]; }
 Corner *find(void) { return corner; }
 Bytes seven(void) { return (Bytes){7}; }
 #elif defined MIXED
-__attribute__((target("avx"), noinline)) float corner(Matrix x, float by) { return x[0][31] * by; }
+__attribute__((target("avx"), noinline)) float corner(Matrix x, float by) {
+  return x[0][31] * by;
+}
 float call(Matrix *x) {
-  return corner(*x, 2); // expected-error {{in 128-bit registers, but 'corner' is also defined or called with 256-bit ones}}
+  return corner(
+      *x,
+      2); // expected-error {{in 128-bit registers, but 'corner' is also defined or called with 256-bit ones}}
 }
 #else
 #ifdef DIRECT

@@ -6,7 +6,8 @@
 template <class T> using Matrix = T __attribute__((matrix_type(N, N)));
 enum Colour { Red, Green, Blue };
 
-template <class T> [[gnu::noinline]] void copy(Matrix<T> *to, const Matrix<T> *from) {
+template <class T>
+[[gnu::noinline]] void copy(Matrix<T> *to, const Matrix<T> *from) {
   *to = __builtin_matrix_transpose(*from);
 }
 

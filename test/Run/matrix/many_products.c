@@ -2,7 +2,7 @@
 // RUN: for n in 4 8 16 33; do for flags in -O0 -O2 "-O2 -g -march=native" "-O1 -ffp-model=strict"; do \
 // RUN:   %clang $flags -DN=$n %s -o %t && %t || exit 1; done; done
 // RUN: %clang -O2 -DN=33 -S -emit-llvm %s -o - | FileCheck %s
-// CHECK-COUNT-100: call {{.*}}@products.matrix.nest
+// CHECK-COUNT-100: call {{.*}}@products.product
 #include <assert.h>
 
 enum { Count = 128 };
@@ -12,7 +12,8 @@ static unsigned a[Count + 1][N * N], got[N * N], wanted[N * N];
 #define TWICE(X) X X
 __attribute__((noinline)) void products(M *c, const M *a) {
   M sum = *c;
-  TWICE(TWICE(TWICE(TWICE(TWICE(TWICE(sum += a[0] * a[1]; sum = sum * a[1]; a += 2;))))))
+  TWICE(TWICE(TWICE(
+      TWICE(TWICE(TWICE(sum += a[0] * a[1]; sum = sum * a[1]; a += 2;))))))
   *c = sum;
 }
 

@@ -15,7 +15,8 @@ static M a, b, c;
 static volatile int yes = 1;
 
 // The program's own, with the arguments the other way round.
-__attribute__((used)) static void *aligned_alloc(unsigned long size, unsigned long alignment) {
+__attribute__((used)) static void *aligned_alloc(unsigned long size,
+                                                 unsigned long alignment) {
   __builtin_trap();
 }
 
@@ -23,7 +24,9 @@ __attribute__((noinline)) M twice(const M *x) { return *x + *x; }
 __attribute__((noinline)) M less(M x, M y) { return x - y; }
 
 __attribute__((noinline)) void either(M *z, const M *x, const M *y) {
-  *z = yes ? __builtin_matrix_multiply_add(*x, __builtin_matrix_transpose(*y), *z) : *x + *y;
+  *z = yes ? __builtin_matrix_multiply_add(*x, __builtin_matrix_transpose(*y),
+                                           *z)
+           : *x + *y;
 }
 
 static void on_signal(int number) { c = __builtin_matrix_transpose(c); }
@@ -39,7 +42,9 @@ static float leave(void) {
     pthread_exit(0);
   return 1;
 }
-__attribute__((noinline)) void abandon(M *x, float (*scale)(void)) { *x = (*x + b) * scale(); }
+__attribute__((noinline)) void abandon(M *x, float (*scale)(void)) {
+  *x = (*x + b) * scale();
+}
 static void *in_thread(void *unused) { return abandon(&c, leave), unused; }
 
 static long megabytes(void) {
@@ -50,7 +55,8 @@ static long megabytes(void) {
 
 int main(void) {
   a = a + 1.f;
-  b = twice(&a), b = twice(&b), b = twice(&b), b = less(b, a), b = less(twice(&b), b);
+  b = twice(&a), b = twice(&b), b = twice(&b), b = less(b, a),
+  b = less(twice(&b), b);
   assert(b[N - 1][N - 1] == 7);
   either(&c, &a, &b);
   either(&a, &a, &a);

@@ -8,18 +8,22 @@
 typedef MATRIX(N, N) Square;
 
 // Regrouping the chain as a * (b * v) would take the product's shape for that of `turned`.
-__attribute__((noinline)) void chain(int *r, const int *a, const int *b, const int *v) {
+__attribute__((noinline)) void chain(int *r, const int *a, const int *b,
+                                     const int *v) {
   typedef MATRIX(N, 2) A;
   typedef MATRIX(2, N + 2) B;
   typedef MATRIX(N, 1) V;
   typedef MATRIX(N + 2, 1) R;
-  MATRIX(N, N + 2) product = *(const A *)a * *(const B *)b;
-  MATRIX(N + 2, N) turned;
+  typedef MATRIX(N, N + 2) Wide;
+  typedef MATRIX(N + 2, N) Tall;
+  Wide product = *(const A *)a * *(const B *)b;
+  Tall turned;
   memcpy(&turned, &product, sizeof turned);
   *(R *)r = turned * *(const V *)v;
 }
 
-__attribute__((noinline)) void copy(int *to, long to_stride, int *from, long from_stride) {
+__attribute__((noinline)) void copy(int *to, long to_stride, int *from,
+                                    long from_stride) {
   Square m = __builtin_matrix_column_major_load(from, N, N, from_stride);
   __builtin_matrix_column_major_store(m, to, to_stride);
 }
@@ -48,18 +52,21 @@ int main(void) {
     int wanted = 0;
     for (int k = 0; k < N; ++k) {
       int row = (k * (N + 2) + i) % N, column = (k * (N + 2) + i) / N;
-      wanted += (a[row] * b[2 * column] + a[N + row] * b[2 * column + 1]) * v[k];
+      wanted +=
+          (a[row] * b[2 * column] + a[N + row] * b[2 * column + 1]) * v[k];
     }
     assert(r[i] == wanted);
   }
 
   for (int signs = 0; signs < 4; ++signs) {
     int from_stride = signs & 1 ? -N : N, to_stride = signs & 2 ? -N : N;
-    int from = from_stride < 0 ? (N - 1) * N : 0, to = N + (to_stride < 0 ? (N - 1) * N : 0);
+    int from = from_stride < 0 ? (N - 1) * N : 0,
+        to = N + (to_stride < 0 ? (N - 1) * N : 0);
     number();
     copy(memory + to, to_stride, memory + from, from_stride);
     for (int i = 0; i < N * N; ++i)
-      assert(memory[to + i / N * to_stride + i % N] == from + i / N * from_stride + i % N);
+      assert(memory[to + i / N * to_stride + i % N] ==
+             from + i / N * from_stride + i % N);
   }
   assert(below(memory) == 7);
 }

@@ -9,7 +9,7 @@ Square returned(Square *a) {
 }
 
 void assigned(Square *a, Wide *w) {
-  *a = __builtin_matrix_multiply_add(*a, *a, *w); // expected-error {{must have the product's shape}}
+  *a = __builtin_matrix_multiply_add(*a, *a, *w);       // expected-error {{must have the product's shape}}
   *a = __builtin_matrix_multiply_add(*a, *a, 0.0) * *a; // expected-error {{3rd argument must be a matrix}}
 }
 
@@ -19,7 +19,12 @@ double deduced(Square &a) {
   return sum[0][0];
 }
 
-template <class T> Square generic(Square &a, T c) {
+void captured(Square &a) {
+  (void)[sum = __builtin_matrix_multiply_add(a, a, 1u)]{}; // expected-error {{3rd argument must be a matrix}}
+}
+
+template <class T>
+Square generic(Square &a, T c) {
   return __builtin_matrix_multiply_add(a, a, c); // expected-error {{3rd argument must be a matrix}}
 }
 template Square generic(Square &, char);

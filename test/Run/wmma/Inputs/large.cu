@@ -15,7 +15,8 @@ __global__ void multiply(const bf16 *pa, const bf16 *pb, float *pc) {
 
 #ifndef OPAQUE
 // Ragged operands in the other orders, and a sum that saturates only at its end.
-__global__ void multiply_inside(const s8 *pa, const u8 *pb, int *pc, int m, int n, int k) {
+__global__ void multiply_inside(const s8 *pa, const u8 *pb, int *pc, int m,
+                                int n, int k) {
   fragment<matrix_a, 96, 128, 112, s8, col_major> a;
   fragment<matrix_b, 96, 128, 112, u8, row_major> b;
   fragment<accumulator, 96, 128, 112, int> c;
