@@ -38,9 +38,8 @@ __attribute__((target("avx"), noinline)) float corner(Matrix x, float by) {
   return x[0][31] * by;
 }
 float call(Matrix *x) {
-  return corner(
-      *x,
-      2); // expected-error {{in 128-bit registers, but 'corner' is also defined or called with 256-bit ones}}
+  // expected-error@+1 {{in 128-bit registers, but 'corner' is also defined or called with 256-bit}}
+  return corner(*x, 2);
 }
 #else
 #ifdef DIRECT
