@@ -24,8 +24,8 @@ OPTIONS = [
 # These need a run-time library, or more address space than the caps allow.
 UNLINKED_OPTIONS = [
     "-fsanitize=address", "-fsanitize=thread", "-fsanitize=memory", "-fsanitize=hwaddress",
-    "-fsanitize=fuzzer-no-link", "-fsanitize=kcfi", "-fsanitize=safe-stack", "-fprofile-generate",
-    "--coverage", "-fxray-instrument", "-fembed-bitcode", "-fopenmp", "-pg",
+    "-fsanitize=fuzzer-no-link", "-fsanitize=kcfi -fno-sanitize=function", "-fsanitize=safe-stack",
+    "-fprofile-generate", "--coverage", "-fxray-instrument", "-fembed-bitcode", "-fopenmp", "-pg",
     "-fplugin-arg-tessera-bf16=native"]
 ATTRIBUTES = ["optnone, noinline", "minsize", "cold", "flatten", "no_builtin", "nonblocking",
               "no_sanitize(\"address\")", "min_vector_width(512)"]
