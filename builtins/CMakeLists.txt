@@ -1,12 +1,9 @@
 # The lowering library. It uses LLVM and never Clang, so that opt can load it.
-file(GLOB sources CONFIGURE_DEPENDS IR/*.cpp Target/*.cpp)
-add_library(tessera-builtins OBJECT ${sources} Lower/Linkage.cpp Lower/Pipeline.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/PassPlugin.cpp$")
+add_library(tessera-builtins OBJECT ${sources})
 tessera_use_llvm(tessera-builtins)
 target_include_directories(tessera-builtins PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-
-foreach(area BF16 Image Matrix Wmma)
-  add_subdirectory(Lower/${area})
-endforeach()
 
 # LLVM's symbols come from the program that loads the library.
 add_library(tessera-lower SHARED Lower/PassPlugin.cpp)

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Call.h"
-#include "Declare.h"
+#include "Internals/Internals.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"

@@ -15,13 +15,12 @@
 
 #include "Consumer.h"
 #include "Call.h"
-#include "Declare.h"
+#include "Internals/Internals.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeOrdering.h"
-#include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/MapVector.h"
@@ -58,16 +57,8 @@ public:
   /// call is checked through a stand-in.
   void reportRefused() {
     for (auto [Callee, At] : Refused.takeVector()) {
-      SmallVector<Expr *> Arguments;
-      for (const ParmVarDecl *Parameter : Callee->parameters())
-        Arguments.push_back(new (S.Context) OpaqueValueExpr(
-            At, Parameter->getType(), VK_PRValue));
-      Expr *Name =
-          new (S.Context) OpaqueValueExpr(At, S.Context.VoidPtrTy, VK_PRValue);
       const Owner &Found = Builtins.at(Callee->getIdentifier());
-      Call StandIn(S, *Found.Which,
-                   *CallExpr::Create(S.Context, Name, Arguments,
-                                     S.Context.VoidTy, VK_PRValue, At, {}),
+      Call StandIn(S, *Found.Which, makeStandInCall(S.Context, *Callee, At),
                    /*Caller=*/nullptr);
       Found.Checker->check(StandIn);
     }
@@ -135,23 +126,15 @@ public:
     if (!Template.isImplicit() || !Builtins.contains(Template.getIdentifier()))
       return;
     IsBuiltinUsed = true;
-    // As after `extern template`, Clang does not miss a definition.
-    Specialization.setTemplateSpecializationKind(
-        TSK_ExplicitInstantiationDeclaration);
+    excuseDefinition(Specialization);
 
     const auto *T = Specialization.getType()->castAs<FunctionProtoType>();
     const Owner &Found = Builtins.at(Template.getIdentifier());
-    if (T->getReturnType()->isVoidType() || !isInRunningCode() ||
-        !Found.Checker->refusesResult(S.Context, *Found.Which,
-                                      T->getParamTypes()))
-      return;
-    SourceLocation At = S.CodeSynthesisContexts.back().PointOfInstantiation;
-    QualType Unknown = S.Context.getDecltypeType(
-        RecoveryExpr::Create(S.Context, S.Context.DependentTy, At, At, {}),
-        S.Context.DependentTy);
-    Specialization.setType(S.Context.getFunctionType(
-        Unknown, T->getParamTypes(), T->getExtProtoInfo()));
-    Refused[&Specialization] = At;
+    if (!T->getReturnType()->isVoidType() &&
+        Found.Checker->refusesResult(S.Context, *Found.Which,
+                                     T->getParamTypes()))
+      if (auto At = removeResultType(S, Specialization))
+        Refused[&Specialization] = *At;
   }
 
   bool VisitDecl(Decl *D) override {
@@ -174,8 +157,7 @@ public:
     if (const Owner *Found = ownerOf(*Callee)) {
       Handled.insert(Callee);
       Refused.erase(cast<FunctionDecl>(Callee->getDecl()));
-      // Clang would want one that has a local type to be defined here.
-      S.UndefinedButUsed.erase(cast<NamedDecl>(Callee->getDecl()));
+      forgetUse(S, *cast<FunctionDecl>(Callee->getDecl()));
       Call C(S, *Found->Which, *E, Caller);
       if (Handled.insert(E).second &&
           llvm::none_of(E->arguments(), std::mem_fn(&Expr::containsErrors)))
@@ -203,16 +185,6 @@ private:
     Feature *Checker;
     const Builtin *Which;
   };
-
-  /// Whether Sema is choosing the callee of a call that the walk will report.
-  /// Choosing is itself an unevaluated context.
-  bool isInRunningCode() const {
-    if (S.CodeSynthesisContexts.empty() || S.ExprEvalContexts.size() < 2 ||
-        (S.getCurScope() && S.getCurScope()->getTemplateParamParent()))
-      return false;
-    const auto &Around = S.parentEvaluationContext();
-    return !Around.isUnevaluated() && !Around.isDiscardedStatementContext();
-  }
 
   bool mayNameBuiltin() const {
     return IsBuiltinUsed || S.Context.getExternalSource();

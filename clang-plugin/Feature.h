@@ -43,7 +43,7 @@ struct Builtin {
     Explicit,
   };
 
-  llvm::StringLiteral Name;
+  llvm::StringRef Name;
   ResultKind Result;
   unsigned ResultArgument = 0;
 };

@@ -10,16 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Consumer.h"
-#include "Declare.h"
+#include "Internals/Internals.h"
 #include "Lower/Pipeline.h"
-#include "Tidy.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
-#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
-#include <dlfcn.h>
 
 using namespace clang;
 
@@ -32,34 +29,6 @@ Features createFeatures() {
                       createImageFeature, createVendorFeature})
     All.push_back(Create());
   return All;
-}
-
-StringRef ownPath() {
-  Dl_info Library;
-  return dladdr(reinterpret_cast<void *>(&ownPath), &Library)
-             ? Library.dli_fname
-             : "";
-}
-
-/// Lets `#include <tessera/...>` find the headers that lie beside this library.
-void addIncludeDirectory(CompilerInstance &Compiler) {
-  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
-  llvm::sys::path::append(Path, "..", "include");
-  if (auto Directory = Compiler.getFileManager().getOptionalDirectoryRef(Path))
-    Compiler.getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath(
-        DirectoryLookup(*Directory, SrcMgr::C_System, /*isFramework=*/false));
-}
-
-/// Where no file of Tessera's is read, as with -fplugin= alone, -MD must still
-/// list one that changes with it.
-void addDependency(CompilerInstance &Compiler) {
-  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
-  llvm::sys::path::append(Path, "tessera", "build.h");
-  PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks();
-  if (Listeners && !Compiler.getDependencyOutputOpts().OutputFile.empty())
-    Listeners->HasInclude({}, Path, /*IsAngled=*/false,
-                          Compiler.getFileManager().getOptionalFileRef(Path),
-                          SrcMgr::C_User);
 }
 
 void installLowering(CodeGenOptions &CodeGen, const Options &Chosen) {

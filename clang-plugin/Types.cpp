@@ -5,13 +5,16 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Maps Clang's arithmetic types to element types.
+/// Maps Clang's arithmetic types to element types, and its targets to
+/// processors.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Types.h"
+#include "Target/Processor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -63,6 +66,16 @@ std::optional<Element> elementOf(QualType T, const ASTContext &Context) {
   if (T->isIntegerType() && !T->isEnumeralType())
     return integerElement(Context.getIntWidth(T), T->isSignedIntegerType());
   return std::nullopt;
+}
+
+const Processor &processorOf(const TargetInfo &Target) {
+  // No check depends on a CPU's features, and asking its back end about them
+  // would repeat any warning that it has about the command line.
+  if (!Target.getTriple().isGPU())
+    return Processor::get(Target.getTriple(), "", "");
+  const TargetOptions &Given = Target.getTargetOpts();
+  return Processor::get(Target.getTriple(), Given.CPU,
+                        llvm::join(Given.Features, ","));
 }
 
 } // namespace tessera

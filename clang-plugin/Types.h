@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Clang's types as the element types of tessera.* operations.
+/// Clang's types and targets, as the lowering library describes them.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -15,11 +15,19 @@
 #include "IR/Element.h"
 #include "clang/AST/Type.h"
 
+namespace clang {
+class TargetInfo;
+} // namespace clang
+
 namespace tessera {
+
+class Processor;
 
 /// The element type that \p T is, if it is one. Never tf32, which is no C type.
 std::optional<Element> elementOf(clang::QualType T,
                                  const clang::ASTContext &Context);
+
+const Processor &processorOf(const clang::TargetInfo &Target);
 
 } // namespace tessera
 

@@ -17,6 +17,7 @@ function(tessera_use_llvm target)
   target_compile_options(${target} PRIVATE
     ${definitions} -fno-exceptions -Wall -Wextra
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+    $<$<BOOL:${TESSERA_ASSERTIONS}>:-UNDEBUG>
     $<$<BOOL:${TESSERA_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON

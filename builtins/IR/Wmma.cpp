@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Wmma.h"
+#include "IR/Verify.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -23,10 +23,33 @@ namespace {
 constexpr StringLiteral UseNames[] = {"a", "b", "acc", "rows"};
 constexpr StringLiteral OrderNames[] = {"row", "col"};
 constexpr StringLiteral ReductionNames[] = {"sum", "max", "min"};
-constexpr StringLiteral KindNames[] = {
-    "fill",       "load",        "store",     "mma",         "row",
-    "col",        "convert",     "transpose", "reduce_rows", "reduce_cols",
-    "copy_async", "copy_commit", "copy_wait"};
+
+using Variant = WmmaOp::Info::Variant;
+using Result = WmmaOp::Info::Result;
+using Operand = WmmaOp::Info::Operand;
+
+// clang-format off
+constexpr Operand AnElement[] = {Operand::Element}, AnIndex[] = {Operand::Index},
+                  Others[] = {Operand::OtherShares}, ATile[] = {Operand::TileToRead},
+                  ShareAndTile[] = {Operand::Share, Operand::TileToWrite},
+                  ToAndFrom[] = {Operand::BytesToWrite, Operand::BytesToRead};
+
+constexpr WmmaOp::Info Operations[] = {
+    // kind                 name  fragments  constant           result         operands      wave   layout
+    {WmmaOp::Fill,          "fill",        1, Variant::None,     Result::Share, AnElement,    false, false},
+    {WmmaOp::Load,          "load",        1, Variant::Memory,   Result::Share, ATile,        true,  false},
+    {WmmaOp::Store,         "store",       1, Variant::Memory,   Result::None,  ShareAndTile, true,  false},
+    {WmmaOp::MultiplyAdd,   "mma",         4, Variant::Saturate, Result::Share, Others,       true,  false},
+    {WmmaOp::Row,           "row",         1, Variant::None,     Result::Index, AnIndex,      false, true},
+    {WmmaOp::Column,        "col",         1, Variant::None,     Result::Index, AnIndex,      false, true},
+    {WmmaOp::Convert,       "convert",     2, Variant::None,     Result::Share, Others,       true,  true},
+    {WmmaOp::Transpose,     "transpose",   2, Variant::None,     Result::Share, Others,       true,  true},
+    {WmmaOp::ReduceRows,    "reduce_rows", 2, Variant::Combine,  Result::Share, Others,       true,  true},
+    {WmmaOp::ReduceColumns, "reduce_cols", 2, Variant::Combine,  Result::Share, Others,       true,  true},
+    {WmmaOp::CopyAsync,     "copy_async",  0, Variant::None,     Result::None,  ToAndFrom,    false, false},
+    {WmmaOp::CopyCommit,    "copy_commit", 0, Variant::None,     Result::None,  {},           true,  false},
+    {WmmaOp::CopyWait,      "copy_wait",   0, Variant::Pending,  Result::None,  {},           true,  false}};
+// clang-format on
 
 constexpr unsigned MaxDimension = 128;
 constexpr unsigned MaxPending = 63;
@@ -42,12 +65,6 @@ bool read(ArrayRef<StringLiteral> Names, StringRef Name, Enum &Value) {
   if (Found != Names.end())
     Value = static_cast<Enum>(Found - Names.begin());
   return Found != Names.end();
-}
-
-template <class... Arguments>
-Error fail(const char *Format, Arguments &&...Values) {
-  return createStringError(
-      formatv(Format, std::forward<Arguments>(Values)...).str());
 }
 
 std::string describe(Shape S) { return formatv("{0}x{1}x{2}", S.M, S.N, S.K); }
@@ -90,7 +107,8 @@ Error verifyProduct(ArrayRef<Fragment> Fragments) {
   return Error::success();
 }
 
-Error verifyPair(WmmaOp::Kind What, const Fragment &To, const Fragment &From) {
+Error verifyPair(const WmmaOp &Op, const Fragment &To, const Fragment &From) {
+  WmmaOp::Kind What = Op.What;
   bool Swap = What == WmmaOp::Transpose;
   unsigned Rows = What == WmmaOp::ReduceColumns ? To.rows()
                   : Swap                        ? From.columns()
@@ -102,8 +120,8 @@ Error verifyPair(WmmaOp::Kind What, const Fragment &To, const Fragment &From) {
     return Error::success();
   return fail("'{0}' of a {1}x{2} fragment needs a destination of {3}x{4} (was "
               "{5}x{6})",
-              spell(KindNames, What), From.rows(), From.columns(), Rows,
-              Columns, To.rows(), To.columns());
+              Op.info().Name, From.rows(), From.columns(), Rows, Columns,
+              To.rows(), To.columns());
 }
 
 } // namespace
@@ -153,13 +171,17 @@ std::optional<Fragment> Fragment::parse(StringRef Name) {
   return F.name() == Name ? std::optional(F) : std::nullopt;
 }
 
-unsigned WmmaOp::numFragments(Kind K) {
-  if (K == MultiplyAdd)
-    return 4;
-  if (K >= CopyAsync)
-    return 0;
-  return K >= Convert ? 2 : 1;
+ArrayRef<WmmaOp::Info> WmmaOp::table() { return Operations; }
+
+const WmmaOp::Info &WmmaOp::info() const {
+  const Info *Row =
+      find_if(Operations, [&](const Info &R) { return R.What == What; });
+  assert(Row != std::end(Operations) && "an operation has no row");
+  return *Row;
 }
+
+bool WmmaOp::isWaveWide() const { return info().IsWaveWide; }
+bool WmmaOp::needsLayout() const { return info().NeedsLayout || Bounded; }
 
 Error WmmaOp::verify() const {
   for (const Fragment &F : Fragments)
@@ -168,10 +190,11 @@ Error WmmaOp::verify() const {
   if (What == MultiplyAdd)
     return verifyProduct(Fragments);
   if (Fragments.size() == 2)
-    return verifyPair(What, Fragments[0], Fragments[1]);
+    return verifyPair(*this, Fragments[0], Fragments[1]);
   if (What == Store && Fragments[0].isOperand())
-    return fail("only an accumulator can be stored; 'convert' changes a "
-                "fragment's use");
+    return fail(
+        "only an accumulator or a per_row can be stored; 'convert' changes a "
+        "fragment's use");
   if (What == Load && Fragments[0].isOperand() && Fragments[0].Memory != Memory)
     return fail(
         "matrix_a and matrix_b are loaded in the layout that their type names");
@@ -181,21 +204,29 @@ Error WmmaOp::verify() const {
 }
 
 std::string WmmaOp::name() const {
-  std::string Name = (Prefix + spell(KindNames, What)).str();
+  std::string Name = (Prefix + info().Name).str();
   auto Add = [&](StringRef Field) { Name += ("." + Field).str(); };
   for (const Fragment &F : Fragments)
     Add(F.name());
-  if (What == Load || What == Store) {
+  switch (info().Constant) {
+  case Variant::None:
+    break;
+  case Variant::Memory:
     Add(spell(OrderNames, Memory));
     if (Bounded)
       Add("extent");
-  }
-  if (What == MultiplyAdd && Saturate)
-    Add("satf");
-  if (What == ReduceRows || What == ReduceColumns)
+    break;
+  case Variant::Saturate:
+    if (Saturate)
+      Add("satf");
+    break;
+  case Variant::Combine:
     Add(spell(ReductionNames, Combine));
-  if (What == CopyWait)
+    break;
+  case Variant::Pending:
     Add(utostr(Pending));
+    break;
+  }
   return Name;
 }
 
@@ -203,7 +234,9 @@ Expected<WmmaOp> WmmaOp::parse(const Function &F) {
   // Reads leniently, then requires that the result spells the same name.
   auto [Verb, Rest] = F.getName().drop_front(Prefix.size()).split('.');
   WmmaOp Op;
-  read(KindNames, Verb, Op.What);
+  for (const Info &Row : Operations)
+    if (Row.Name == Verb)
+      Op.What = Row.What;
   for (StringRef Field : split(Rest, '.')) {
     if (std::optional<Fragment> Parsed = Fragment::parse(Field))
       Op.Fragments.push_back(*Parsed);
@@ -213,7 +246,7 @@ Expected<WmmaOp> WmmaOp::parse(const Function &F) {
     Op.Saturate |= Field == "satf";
     to_integer(Field, Op.Pending, 10);
   }
-  if (Op.Fragments.size() != numFragments(Op.What) || Op.name() != F.getName())
+  if (Op.Fragments.size() != Op.info().NumFragments || Op.name() != F.getName())
     return fail("its name is not that of a wmma operation");
   if (Error E = Op.verify())
     return E;
@@ -229,29 +262,36 @@ WmmaOp::type(LLVMContext &Context,
   for (const Fragment &F : Fragments)
     Vectors.push_back(
         FixedVectorType::get(typeOf(F.Type, Context), NumElements(F)));
-  auto Signature = [&](Type *Result, SmallVector<Type *> Operands) {
-    if (Bounded)
-      Operands.append(2, Int);
-    return FunctionType::get(Result, Operands, /*isVarArg=*/false);
-  };
-  switch (What) {
-  case Fill:
-    return Signature(Vectors[0], {Vectors[0]->getScalarType()});
-  case Load:
-    return Signature(Vectors[0], {Pointer, Int});
-  case Store:
-    return Signature(Void, {Vectors[0], Pointer, Int});
-  case Row:
-  case Column:
-    return Signature(Int, {Int});
-  case CopyAsync:
-    return Signature(Void, {Pointer, Pointer});
-  case CopyCommit:
-  case CopyWait:
-    return Signature(Void, {});
-  default:
-    return Signature(Vectors[0], to_vector(drop_begin(Vectors)));
+  SmallVector<Type *> Operands;
+  for (Operand Next : info().Takes) {
+    switch (Next) {
+    case Operand::Element:
+      Operands.push_back(Vectors[0]->getScalarType());
+      break;
+    case Operand::Share:
+      Operands.push_back(Vectors[0]);
+      break;
+    case Operand::OtherShares:
+      append_range(Operands, drop_begin(Vectors));
+      break;
+    case Operand::TileToRead:
+    case Operand::TileToWrite:
+      Operands.push_back(Pointer);
+      Operands.append(Bounded ? 3 : 1, Int);
+      break;
+    case Operand::BytesToRead:
+    case Operand::BytesToWrite:
+      Operands.push_back(Pointer);
+      break;
+    case Operand::Index:
+      Operands.push_back(Int);
+      break;
+    }
   }
+  return FunctionType::get(info().Gives == Result::Share   ? Vectors[0]
+                           : info().Gives == Result::Index ? Int
+                                                           : Void,
+                           Operands, /*isVarArg=*/false);
 }
 
 } // namespace tessera

@@ -16,6 +16,7 @@
 
 #include "IR/Element.h"
 #include "IR/Operation.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace tessera {
 
@@ -80,13 +81,16 @@ struct WmmaOp {
   Reduction Combine = Reduction::Sum; ///< ReduceRows and ReduceColumns.
   unsigned Pending = 0;               ///< CopyWait.
 
-  /// How many fragment types an operation of kind \p K names.
-  static unsigned numFragments(Kind K);
+  /// A row of the table of operations, from which their names, their types and
+  /// their builtins all follow.
+  struct Info;
+  static llvm::ArrayRef<Info> table();
+  const Info &info() const;
 
   /// Whether all lanes of a wave must carry out the operation together.
-  bool isWaveWide() const {
-    return What != Fill && What != Row && What != Column && What != CopyAsync;
-  }
+  bool isWaveWide() const;
+  /// Whether it cannot be done without knowing where each element lies.
+  bool needsLayout() const;
 
   /// Fails, in words for the user, unless the fragments fit together.
   llvm::Error verify() const;
@@ -99,6 +103,43 @@ struct WmmaOp {
   llvm::FunctionType *
   type(llvm::LLVMContext &Context,
        llvm::function_ref<unsigned(const Fragment &)> NumElements) const;
+};
+
+struct WmmaOp::Info {
+  /// The constant that ends an operation's name, and which member holds it.
+  enum class Variant { None, Memory, Saturate, Combine, Pending };
+  enum class Result {
+    None,
+    /// A lane's share of the first fragment.
+    Share,
+    /// An i32.
+    Index
+  };
+  enum class Operand {
+    /// One element of the first fragment, or a lane's share of it.
+    Element,
+    Share,
+    /// A lane's share of each other fragment.
+    OtherShares,
+    /// A pointer to the elements of the first fragment, and an i32 stride. Two
+    /// more i32 follow if the operation is Bounded.
+    TileToRead,
+    TileToWrite,
+    /// A pointer to anything.
+    BytesToRead,
+    BytesToWrite,
+    /// An i32.
+    Index
+  };
+
+  Kind What;
+  /// What follows "tessera.wmma.", and "__builtin_wmma_".
+  llvm::StringLiteral Name;
+  unsigned NumFragments;
+  Variant Constant;
+  Result Gives;
+  llvm::ArrayRef<Operand> Takes;
+  bool IsWaveWide, NeedsLayout;
 };
 
 } // namespace tessera

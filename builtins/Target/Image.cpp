@@ -10,63 +10,59 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/Image.h"
-#include "llvm/IR/Module.h"
-#include "llvm/TargetParser/TargetParser.h"
+#include "Target/Processor.h"
 
 using namespace llvm;
 
 namespace tessera {
 namespace {
 
-/// Each row holds from its version of the instruction set up to the next row's.
-constexpr struct {
-  unsigned Major, Minor, Stepping;
-  bool Images, Extended, D16;
-  unsigned CachePolicyBits;
-} Generations[] = {
-    {6, 0, 0, true, true, false, 0x03},  // gfx600 to gfx705
-    {8, 0, 0, true, true, true, 0x03},   // gfx801 to gfx909
-    {9, 0, 10, true, false, true, 0x13}, // gfx90a
-    {9, 0, 12, true, true, true, 0x03},  // gfx90c
-    {9, 4, 0, false, false, false, 0},   // gfx942 and gfx950
-    {10, 0, 0, true, true, true, 0x07},  // RDNA1 to RDNA3.5
-    {12, 0, 0, true, true, true, 0x1f},  // RDNA4
-    {12, 5, 0, false, false, false, 0},  // gfx1250
-};
-
 constexpr DescriptorField GCNSizes[] = {{64, 14}, {78, 14}, {128, 13}},
                           RDNASizes[] = {{62, 14}, {78, 14}, {128, 13}},
                           RDNA4Sizes[] = {{62, 16}, {78, 16}, {128, 14}};
 
+struct Generation {
+  StringLiteral Needs;
+  bool Extended, D16, D16Stores;
+  unsigned CachePolicyBits;
+  ArrayRef<DescriptorField> Sizes;
+};
+
+/// The first row that a GPU with images meets applies. On gfx810 the back end
+/// pads the data of a d16 store or gather to the size of floats, which saves
+/// nothing, and LLVM's assembler then rejects the instruction.
+// clang-format off
+constexpr Generation Generations[] = {
+    {"gfx12-insts",  true,  true,  true,  0x1f, RDNA4Sizes},
+    {"gfx10-insts",  true,  true,  true,  0x07, RDNASizes},
+    {"gfx90a-insts", false, true,  true,  0x13, GCNSizes},
+    {"gfx810",       true,  true,  false, 0x03, GCNSizes},
+    {"gfx8-insts",   true,  true,  true,  0x03, GCNSizes},
+    {"amdgcn",       true,  false, false, 0x03, GCNSizes}};
+// clang-format on
+
 } // namespace
 
-ImageTarget ImageTarget::get(const Triple &T, StringRef Processor) {
-  if (!T.isAMDGCN())
-    return {T.getArchName().str()};
-  ImageTarget Target{Processor.empty() ? "amdgcn without -mcpu"
-                                       : Processor.str()};
-  AMDGPU::IsaVersion V = AMDGPU::getIsaVersion(Processor);
-  for (const auto &G : Generations)
-    if (std::tie(V.Major, V.Minor, V.Stepping) >=
-        std::tie(G.Major, G.Minor, G.Stepping))
-      Target = {Target.Name, G.Images, G.Extended, G.D16, G.CachePolicyBits};
-  Target.Sizes = V.Major < 10   ? GCNSizes
-                 : V.Major < 12 ? RDNASizes
-                                : RDNA4Sizes;
-  return Target;
+ImageTarget ImageTarget::get(const Processor &P) {
+  if (!P.meets("amdgcn"))
+    return {P.architecture().str()};
+  std::string Name = P.name().empty() ? "amdgcn without -mcpu" : P.name().str();
+  if (!P.meets("image-insts"))
+    return {Name};
+  const Generation &G = *P.firstMet(Generations);
+  return {Name,        /*HasImages=*/true, G.Extended, G.D16,
+          G.D16Stores, G.CachePolicyBits,  G.Sizes};
 }
 
 ImageTarget ImageTarget::get(const Function &F) {
-  return get(F.getParent()->getTargetTriple(),
-             F.getFnAttribute("target-cpu").getValueAsString());
+  return get(Processor::of(F));
 }
 
 bool ImageTarget::usesD16(const ImageAccess &Access) const {
-  // For these the back end pads gfx810's data to the size of floats, which
-  // saves nothing, and LLVM's assembler then rejects the instruction.
-  return HasD16 &&
-         !(Name == "gfx810" && (Access.Action == ImageAccess::Store ||
-                                Access.Action == ImageAccess::Gather));
+  return Access.Action == ImageAccess::Store ||
+                 Access.Action == ImageAccess::Gather
+             ? HasD16Stores
+             : HasD16;
 }
 
 std::string ImageTarget::refusal(const ImageAccess &Access) const {

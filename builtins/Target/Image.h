@@ -15,11 +15,9 @@
 #include "IR/Image.h"
 #include "llvm/ADT/ArrayRef.h"
 
-namespace llvm {
-class Triple;
-} // namespace llvm
-
 namespace tessera {
+
+class Processor;
 
 /// Some bits of an image or sampler descriptor.
 struct DescriptorField {
@@ -34,12 +32,14 @@ struct ImageTarget {
   bool HasExtended = false;
   /// Instructions with 16-bit data. The back end packs it or not.
   bool HasD16 = false;
+  /// Whether that is worth using for stores and gathers too.
+  bool HasD16Stores = false;
   /// The bits that an instruction's cache policy may have.
   unsigned CachePolicyBits = 0;
   /// Where an image's width, height and depth are, each less one.
   llvm::ArrayRef<DescriptorField> Sizes = {};
 
-  static ImageTarget get(const llvm::Triple &T, llvm::StringRef Processor);
+  static ImageTarget get(const Processor &P);
   static ImageTarget get(const llvm::Function &F);
 
   /// Whether Tessera's own operations give \p Access 16-bit data.

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/Layout.h"
+#include "IR/Verify.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -38,11 +39,35 @@ Layout Layout::parse(StringRef Text) {
   return Result;
 }
 
-Coord Layout::laneMask() const {
-  Coord Mask;
+Coord Layout::extent() const {
+  Coord Size;
+  for (Coord E : Elements)
+    Size = {std::max(Size.Row, E.Row + 1), std::max(Size.Col, E.Col + 1)};
   for (Coord Bit : LaneBits)
-    Mask = Mask + Bit;
-  return Mask;
+    Size = Size + Bit;
+  return Size;
+}
+
+Error Layout::verify(Coord Size, unsigned WaveSize) const {
+  if (1U << LaneBits.size() != WaveSize)
+    return fail("a layout has {0} lane bits, for a wave of {1}",
+                LaneBits.size(), WaveSize);
+  Coord InLanes;
+  unsigned Held = size();
+  for (auto [Index, Bit] : enumerate(LaneBits)) {
+    if (popcount(Bit.Row) + popcount(Bit.Col) > 1 || Bit.overlaps(InLanes))
+      return fail("lane bit {0} of a layout is not one bit of its own", Index);
+    InLanes = InLanes + Bit;
+    Held *= Bit ? 2 : 1;
+  }
+  auto Sorted = Elements;
+  sort(Sorted);
+  if (unique(Sorted) != Sorted.end() ||
+      any_of(Elements, [&](Coord E) { return E.overlaps(InLanes); }))
+    return fail("a layout holds an element twice");
+  if (extent() != Size || Held != Size.Row * Size.Col)
+    return fail("a layout does not fill a {0}x{1} matrix", Size.Row, Size.Col);
+  return Error::success();
 }
 
 int Layout::indexOf(Coord Element) const {
@@ -93,8 +118,9 @@ Layout Layout::fittedTo(Coord Size, bool AllowCopies) const {
   }
 
   Layout Result{{}, Tile.LaneBits};
-  for (unsigned Row = 0; Row < Size.Row; Row += TileEdge)
-    for (unsigned Col = 0; Col < Size.Col; Col += TileEdge)
+  Coord Step = extent();
+  for (unsigned Row = 0; Row < Size.Row; Row += Step.Row)
+    for (unsigned Col = 0; Col < Size.Col; Col += Step.Col)
       for (Coord E : Tile.Elements)
         Result.Elements.push_back(E + Coord{Row, Col});
   return Result;

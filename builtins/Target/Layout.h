@@ -24,6 +24,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <tuple>
 
 namespace tessera {
@@ -59,6 +60,7 @@ struct Coord {
 /// is set in the lane's number. Invariants:
 ///  1. Each lane bit is one bit of the row or of the column, or else zero.
 ///  2. No two lane bits overlap, and no lane bit overlaps an element.
+///  3. The elements are distinct, and with the lanes they fill the matrix.
 /// Elements are listed, not given by bits, so that 48 rows can be described.
 struct Layout {
   llvm::SmallVector<Coord, 16> Elements;
@@ -67,8 +69,11 @@ struct Layout {
   static Layout parse(llvm::StringRef Text);
 
   unsigned size() const { return Elements.size(); }
-  /// All lane bits together.
-  Coord laneMask() const;
+  /// The rows and columns of the matrix.
+  Coord extent() const;
+  /// Fails unless the invariants hold for a matrix of size \p Size, in a wave
+  /// of \p WaveSize lanes.
+  llvm::Error verify(Coord Size, unsigned WaveSize) const;
   /// The index of \p Element, which must be present.
   int indexOf(Coord Element) const;
 
@@ -79,14 +84,11 @@ struct Layout {
   /// Without the elements that have \p Bit set.
   Layout without(Coord Bit) const;
 
-  /// This layout of a 16x16 tile, cut down or repeated to \p Size, row of tiles
+  /// This layout of one tile, cut down or repeated to \p Size, row of tiles
   /// after row of tiles. A lane bit that is cut off takes over an element bit
   /// of its own axis; failing that, of the other axis unless \p AllowCopies.
   Layout fittedTo(Coord Size, bool AllowCopies) const;
 };
-
-/// The rows, and the columns, of the tile that fragments are made of.
-constexpr unsigned TileEdge = 16;
 
 } // namespace tessera
 

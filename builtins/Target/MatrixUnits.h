@@ -14,65 +14,107 @@
 #define TESSERA_TARGET_MATRIXUNITS_H
 
 #include "IR/Wmma.h"
+#include "Target/Layout.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/IR/Intrinsics.h"
 
 namespace tessera {
 
-/// Ordered within a family, so that a table row can name a range.
-enum class MatrixUnit {
-  None,
-  SM70,
-  SM72,
-  SM75,
-  SM80,
-  SM90,
-  RDNA3Wave32,
-  RDNA3Wave64,
-  RDNA4Wave32,
-  RDNA4Wave64,
-  CDNA1,
-  CDNA2,
-  CDNA3Generic,
-  CDNA3,
-  CDNA4,
-};
+class Processor;
 
-/// How an instruction's intrinsic takes its operands.
-enum class Encoding {
-  /// One argument for each register; signs and saturation are in the name.
-  MMA,
-  /// Vectors and flags. A 16-bit sum fills half of each accumulator register.
-  WMMAHalfRegisters,
-  /// Vectors and flags.
-  WMMA,
-  /// Vectors and three modifiers. Integers are signed, and wrap.
-  MFMA,
-};
-
-/// An instruction's shape, and its registers in the notation of Layout.
+/// An instruction's shape, and its registers in the notation of Layout. K is
+/// numbered as the vendor numbers it.
 struct InstructionForm {
   Shape Size;
   llvm::StringLiteral A, B, D;
 };
 
+/// How an intrinsic takes a matrix. Bytes always go in whole words.
+enum class Packing {
+  /// As one argument for each register.
+  Registers,
+  /// As one vector.
+  Vector,
+  /// As one vector, with i16 in the place of bfloat.
+  BitVector,
+  /// As a BitVector, of which a 16-bit element takes half of each register.
+  HalfRegisters,
+};
+
+/// What an intrinsic is given in one place.
+enum class InstructionArgument {
+  A,
+  B,
+  C,
+  IsASigned,
+  IsBSigned,
+  Saturates,
+  /// A modifier that is not used: a zero of 1, 16 or 32 bits.
+  Zero1,
+  Zero16,
+  Zero32,
+};
+
+struct InstructionSignature {
+  Packing Factors, Sums;
+  llvm::ArrayRef<InstructionArgument> Arguments;
+};
+
+/// One row of a table. Invariants:
+///  1. The layouts of its form fill matrices of its shape.
+///  2. Its intrinsic takes as many arguments as its signature gives it.
 struct MatrixInstruction {
-  MatrixUnit First, Last;
-  Encoding Style;
-  /// S8 stands for both 8-bit types.
-  Element Input, Sum;
-  /// Without "llvm.", and without what Style adds.
-  llvm::StringLiteral Intrinsic;
+  /// What a processor must meet besides the requirement of the unit.
+  llvm::StringLiteral Needs;
+  Element A, B, Sum;
   const InstructionForm &Form;
+  const InstructionSignature &Signature;
+  llvm::Intrinsic::ID Intrinsic;
+  /// The intrinsic that saturates, where that is not asked by an argument.
+  llvm::Intrinsic::ID Saturating = llvm::Intrinsic::not_intrinsic;
+
+  bool canSaturate() const;
+  llvm::Error verify(unsigned WaveSize) const;
 };
 
-llvm::ArrayRef<MatrixInstruction> matrixInstructions();
-
-/// The layouts of a 16x16 tile. matrix_b has the transposed Operand layout.
-struct TileLayouts {
-  llvm::StringLiteral Operand, Accumulator;
+/// The layout of one tile of some fragments.
+struct TileLayout {
+  /// matrix_b has the transposed layout of matrix_a. A per_row fragment has the
+  /// rows of its layout, which is the accumulator's unless it has its own.
+  FragmentUse Role;
+  /// The width of their elements; 0 for all that no earlier row names.
+  unsigned Bits;
+  llvm::StringLiteral Text;
 };
 
-TileLayouts tileLayouts(MatrixUnit Unit, unsigned WaveSize, Element Type);
+/// Invariants:
+///  1. Each layout fills the tile, and no lane of an accumulator holds a copy.
+///  2. Each instruction is valid, and multiplies tiles with no shuffle.
+/// The length of each fragment is part of the stored format, so the layouts of
+/// a released GPU may change only in ways that keep all lengths.
+struct MatrixUnit {
+  llvm::StringLiteral Name, Needs;
+  unsigned WaveSize;
+  /// The rows, and the columns, of the tile that fragments are made of. It is
+  /// square, so that a conversion or transposition takes tiles to tiles.
+  unsigned TileEdge;
+  llvm::ArrayRef<TileLayout> Tiles;
+  llvm::ArrayRef<MatrixInstruction> Instructions = {};
+  /// Whether an operand with fewer rows than a tile is copied to the lanes that
+  /// it leaves empty. If not, it is shorter, and a product shuffles it first.
+  bool CopiesNarrowOperands = true;
+
+  /// The unit of \p P; null if it has no waves.
+  static const MatrixUnit *of(const Processor &P);
+  static llvm::ArrayRef<MatrixUnit> all();
+
+  /// How a lane holds \p F.
+  Layout layoutOf(const Fragment &F) const;
+  /// How a lane must hold the operand \p F to hand it to an instruction.
+  Layout factorLayoutOf(const Fragment &F) const;
+
+  llvm::Error verify() const;
+};
 
 } // namespace tessera
 

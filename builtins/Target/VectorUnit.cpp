@@ -11,13 +11,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/VectorUnit.h"
+#include "Target/Processor.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 
 using namespace llvm;
 
@@ -30,61 +29,58 @@ constexpr Element F16 = Element::F16, BF16 = Element::BF16, S8 = Element::S8,
                   U8 = Element::U8, S16 = Element::S16, U16 = Element::U16;
 
 struct RegisterRow {
-  StringLiteral Features;
+  StringLiteral Needs;
   unsigned Bits, Registers;
   bool HasFMA, HasMasks;
 };
 
-// In each table of registers, the first row that the target can run applies.
+// Of the registers, the first row that the target meets applies.
 // clang-format off
-constexpr RegisterRow X86Registers[] = {
-    {"+avx512bw,+avx512vl", 512, 32, true,  true},
-    {"+avx512f",            512, 32, true,  false},
-    {"+fma",                256, 16, true,  false},
-    {"+avx",                256, 16, false, false},
-    {"+sse2",               128, 16, false, false}};
-constexpr RegisterRow ArmRegisters[] = {{"+neon", 128, 32, true, false}};
-constexpr RegisterRow GPURegisters[] = {{"", 0, 64, true, false}};
+constexpr RegisterRow RegisterRows[] = {
+    {"avx512bw avx512vl",        512, 32, true,  true},
+    {"avx512f",                  512, 32, true,  false},
+    {"fma",                      256, 16, true,  false},
+    {"avx",                      256, 16, false, false},
+    {"sse2",                     128, 16, false, false},
+    {"aarch64 neon !big-endian", 128, 32, true,  false},
+    {"amdgcn",                     0, 64, true,  false},
+    {"nvptx",                      0, 64, true,  false}};
 
-constexpr Dot X86Dots[] = {
-    {"+avx512bf16,+avx512vl", "vdpbf16ps", BF16, BF16, Dot::SumFirst,
+constexpr Dot DotRows[] = {
+    {"avx512bf16 avx512vl", "vdpbf16ps", BF16, BF16, Dot::SumFirst,
      {x86_avx512bf16_dpbf16ps_128, x86_avx512bf16_dpbf16ps_256, x86_avx512bf16_dpbf16ps_512}},
-    {"+avx512vnni,+avx512vl,+avx512bw", "vpdpbusd", U8, S8, Dot::SumFirst,
+    {"avx512vnni avx512vl avx512bw", "vpdpbusd", U8, S8, Dot::SumFirst,
      {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512}},
-    {"+avx512vnni,+avx512vl,+avx512bw", "vpdpwssd", S16, S16, Dot::SumFirst,
+    {"avx512vnni avx512vl avx512bw", "vpdpwssd", S16, S16, Dot::SumFirst,
      {x86_avx512_vpdpwssd_128, x86_avx512_vpdpwssd_256, x86_avx512_vpdpwssd_512}},
-    {"+avxvnni", "vpdpbusd", U8, S8, Dot::SumFirst,
+    {"avxvnni", "vpdpbusd", U8, S8, Dot::SumFirst,
      {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256}},
-    {"+avxvnni", "vpdpwssd", S16, S16, Dot::SumFirst,
+    {"avxvnni", "vpdpwssd", S16, S16, Dot::SumFirst,
      {x86_avx512_vpdpwssd_128, x86_avx512_vpdpwssd_256}},
-    {"+avx512bw", "vpmaddwd", S16, S16, Dot::NoSum,
+    {"avx512bw", "vpmaddwd", S16, S16, Dot::NoSum,
      {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd, x86_avx512_pmaddw_d_512}},
-    {"+avx2", "vpmaddwd", S16, S16, Dot::NoSum, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd}},
-    {"+sse2", "pmaddwd", S16, S16, Dot::NoSum, {x86_sse2_pmadd_wd}}};
+    {"avx2", "vpmaddwd", S16, S16, Dot::NoSum, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd}},
+    {"sse2", "pmaddwd", S16, S16, Dot::NoSum, {x86_sse2_pmadd_wd}},
 
-constexpr Dot ArmDots[] = {
-    {"+bf16",    "bfdot", BF16, BF16, Dot::SumFirst, {aarch64_neon_bfdot}},
-    {"+dotprod", "sdot",  S8,   S8,   Dot::SumFirst, {aarch64_neon_sdot}},
-    {"+dotprod", "udot",  U8,   U8,   Dot::SumFirst, {aarch64_neon_udot}},
-    {"+i8mm",    "usdot", U8,   S8,   Dot::SumFirst, {aarch64_neon_usdot}}};
+    {"bf16",    "bfdot", BF16, BF16, Dot::SumFirst, {aarch64_neon_bfdot}},
+    {"dotprod", "sdot",  S8,   S8,   Dot::SumFirst, {aarch64_neon_sdot}},
+    {"dotprod", "udot",  U8,   U8,   Dot::SumFirst, {aarch64_neon_udot}},
+    {"i8mm",    "usdot", U8,   S8,   Dot::SumFirst, {aarch64_neon_usdot}},
 
-// Before gfx10, v_dot2_f32_f16 flushes subnormals, which only bf16 may do.
-constexpr Dot AMDDots[] = {
-    {"+dot10-insts,+gfx10-insts", "v_dot2_f32_f16", F16, F16, Dot::Clamp, {amdgcn_fdot2}},
-    {"+dot12-insts", "v_dot2_f32_bf16", BF16, BF16, Dot::Clamp,     {amdgcn_fdot2_f32_bf16}},
-    {"+dot1-insts",  "v_dot4_i32_i8",   S8,   S8,   Dot::Clamp,     {amdgcn_sdot4}},
-    {"+dot7-insts",  "v_dot4_u32_u8",   U8,   U8,   Dot::Clamp,     {amdgcn_udot4}},
-    {"+dot8-insts",  "v_dot4_i32_iu8",  S8,   S8,   Dot::SignClamp, {amdgcn_sudot4}},
-    {"+dot8-insts",  "v_dot4_i32_iu8",  U8,   S8,   Dot::SignClamp, {amdgcn_sudot4}},
-    {"+dot2-insts",  "v_dot2_i32_i16",  S16,  S16,  Dot::Clamp,     {amdgcn_sdot2}},
-    {"+dot2-insts",  "v_dot2_u32_u16",  U16,  U16,  Dot::Clamp,     {amdgcn_udot2}}};
+    // Before gfx10, v_dot2_f32_f16 flushes subnormals, which only bf16 may do.
+    {"dot10-insts gfx10-insts", "v_dot2_f32_f16", F16, F16, Dot::Clamp, {amdgcn_fdot2}},
+    {"dot12-insts", "v_dot2_f32_bf16", BF16, BF16, Dot::Clamp,     {amdgcn_fdot2_f32_bf16}},
+    {"dot1-insts",  "v_dot4_i32_i8",   S8,   S8,   Dot::Clamp,     {amdgcn_sdot4}},
+    {"dot7-insts",  "v_dot4_u32_u8",   U8,   U8,   Dot::Clamp,     {amdgcn_udot4}},
+    {"dot8-insts",  "v_dot4_i32_iu8",  S8,   S8,   Dot::SignClamp, {amdgcn_sudot4}},
+    {"dot8-insts",  "v_dot4_i32_iu8",  U8,   S8,   Dot::SignClamp, {amdgcn_sudot4}},
+    {"dot2-insts",  "v_dot2_i32_i16",  S16,  S16,  Dot::Clamp,     {amdgcn_sdot2}},
+    {"dot2-insts",  "v_dot2_u32_u16",  U16,  U16,  Dot::Clamp,     {amdgcn_udot2}},
 
-constexpr Dot NVIDIADots[] = {
-    {"", "dp4a.s32.s32", S8, S8, Dot::SumLast, {nvvm_idp4a_s_s}},
-    {"", "dp4a.u32.u32", U8, U8, Dot::SumLast, {nvvm_idp4a_u_u}},
-    {"", "dp4a.u32.s32", U8, S8, Dot::SumLast, {nvvm_idp4a_u_s}}};
+    {"sm_61", "dp4a.s32.s32", S8, S8, Dot::SumLast, {nvvm_idp4a_s_s}},
+    {"sm_61", "dp4a.u32.u32", U8, U8, Dot::SumLast, {nvvm_idp4a_u_u}},
+    {"sm_61", "dp4a.u32.s32", U8, S8, Dot::SumLast, {nvvm_idp4a_u_s}}};
 // clang-format on
-constexpr unsigned FirstSMWithDots = 61;
 
 struct TuningRow {
   StringLiteral Prefix;
@@ -97,26 +93,6 @@ constexpr TuningRow ZenTunings[] = {{"znver1", 128},
                                     {"znver3", 256},
                                     {"znver4", 256},
                                     {"znver", 512}};
-
-struct Architecture {
-  ArrayRef<RegisterRow> Registers;
-  ArrayRef<Dot> Dots;
-};
-
-Architecture architectureOf(const Triple &T, StringRef CPU) {
-  if (T.isX86())
-    return {X86Registers, X86Dots};
-  if (T.isAArch64() && T.isLittleEndian())
-    return {ArmRegisters, ArmDots};
-  if (T.isAMDGCN())
-    return {GPURegisters, AMDDots};
-  if (!T.isNVPTX())
-    return {};
-  unsigned SM = 0;
-  if (CPU.consume_front("sm_"))
-    CPU.consumeInteger(10, SM);
-  return {GPURegisters, SM >= FirstSMWithDots ? NVIDIADots : ArrayRef<Dot>()};
-}
 
 StringRef attribute(const Function &F, StringRef Name) {
   return F.getFnAttribute(Name).getValueAsString();
@@ -184,40 +160,27 @@ bool mayStream(const Function &F) {
                          any_of(*F.getParent(), Streams)));
 }
 
-unsigned VectorUnit::lanes(Type *T) const {
+unsigned VectorUnit::width(Type *T) const {
   // Arithmetic on 16-bit floats is done in float.
   unsigned Width = T->is16bitFPTy() ? 32 : T->getScalarSizeInBits();
   return Width <= 64 && isPowerOf2_32(Width) ? std::max(Bits / Width, 1U) : 1;
 }
 
 VectorUnit VectorUnit::of(const Function &F) {
-  const Triple &T = F.getParent()->getTargetTriple();
-  StringRef CPU = attribute(F, "target-cpu");
+  const Processor &P = Processor::of(F);
   VectorUnit Unit;
-  Unit.IsGPU = T.isGPU();
-
-  std::string Error;
-  const Target *BackEnd = TargetRegistry::lookupTarget(T, Error);
-  if (!BackEnd || (!Unit.IsGPU && forbidsVectors(F)))
-    return Unit;
-  std::unique_ptr<MCSubtargetInfo> Subtarget(
-      BackEnd->createMCSubtargetInfo(T, CPU, attribute(F, "target-features")));
-  auto IsPresent = [&](const auto &Row) {
-    return Subtarget->checkFeatures(Row.Features);
-  };
-
-  Architecture Tables = architectureOf(T, CPU);
-  const RegisterRow *Row = find_if(Tables.Registers, IsPresent);
-  if (Row == Tables.Registers.end())
+  Unit.IsGPU = P.meets("gpu");
+  const RegisterRow *Row = P.firstMet(RegisterRows);
+  if (!Row || (!Unit.IsGPU && forbidsVectors(F)))
     return Unit;
   Unit.Bits = Unit.RegisterBits = Row->Bits;
   Unit.MinBits = std::min(Row->Bits, 128U);
-  Unit.Registers = T.getArch() == Triple::x86 ? 8 : Row->Registers;
+  Unit.Registers = P.meets("x86 !64-bit") ? 8 : Row->Registers;
   Unit.HasFMA = Row->HasFMA;
   Unit.HasMasks = Row->HasMasks;
-  Unit.ConvertsHalves = !T.isX86() || Subtarget->checkFeatures("+f16c");
-  for (const Dot &Instruction : Tables.Dots)
-    if (IsPresent(Instruction))
+  Unit.ConvertsHalves = !P.meets("x86 !f16c");
+  for (const Dot &Instruction : DotRows)
+    if (P.meets(Instruction.Needs))
       Unit.Dots.push_back(&Instruction);
   applyMode(Unit, F);
   tune(Unit, F);

@@ -6,7 +6,7 @@
 ///
 /// \file
 /// What one thread can compute with: its vector registers and its dot-product
-/// instructions. A GPU thread is a vector unit of one lane.
+/// instructions. A GPU thread is a unit with vectors of one element.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,26 +20,26 @@
 
 namespace tessera {
 
-/// An instruction that adds, in each 32-bit lane, the products of the 8- or
-/// 16-bit elements that lie in that lane of its two operands.
+/// An instruction that adds, in each 32-bit sum, the products of the 8- or
+/// 16-bit elements that lie at that position of its two operands.
 struct DotInstruction {
   /// The order of the intrinsic's arguments.
   enum Form {
     SumFirst,  ///< (sum, a, b)
     NoSum,     ///< (a, b); the sum takes an addition of its own.
-    SumLast,   ///< (a, b, sum), on one lane.
-    Clamp,     ///< (a, b, sum, clamp), on one lane.
-    SignClamp, ///< (a is signed, a, b is signed, b, sum, clamp), on one lane.
+    SumLast,   ///< (a, b, sum), on scalars.
+    Clamp,     ///< (a, b, sum, clamp), on scalars.
+    SignClamp, ///< (a is signed, a, b is signed, b, sum, clamp), on scalars.
   };
 
-  llvm::StringLiteral Features;
+  llvm::StringLiteral Needs;
   llvm::StringLiteral Name;
   Element A, B;
   Form Arguments;
   /// For the unit's narrowest vector, for twice that width, and for four times.
   std::array<llvm::Intrinsic::ID, 3> Intrinsics;
 
-  /// How many products go into each lane.
+  /// How many products go into each sum.
   unsigned depth() const { return 32 / bitsOf(A); }
 };
 
@@ -50,11 +50,11 @@ struct VectorUnit {
   unsigned RegisterBits = 0;
   unsigned Registers = 16;
   bool HasFMA = false;
-  /// Whether loads and stores can leave out lanes at little cost.
+  /// Whether loads and stores can leave out elements at little cost.
   bool HasMasks = false;
   /// Whether converting _Float16 takes an instruction, as opposed to a call.
   bool ConvertsHalves = true;
-  /// Whether threads are GPU lanes, whose own memory is slow and has no heap.
+  /// Whether this is a GPU thread, whose own memory is slow and has no heap.
   bool IsGPU = false;
 
   /// Wider vectors go through the execution units in several passes.
@@ -66,7 +66,7 @@ struct VectorUnit {
   llvm::SmallVector<const DotInstruction *> Dots;
 
   /// How many elements of type \p T one register computes with.
-  unsigned lanes(llvm::Type *T) const;
+  unsigned width(llvm::Type *T) const;
 
   /// The unit that the target attributes of \p F describe.
   static VectorUnit of(const llvm::Function &F);

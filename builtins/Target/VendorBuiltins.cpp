@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/VendorBuiltins.h"
-#include "Target/WaveTarget.h"
+#include "Target/Processor.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -23,21 +23,19 @@ namespace {
 
 struct GPUs {
   StringLiteral InWords;
-  StringLiteral Pattern;
+  StringLiteral Needs;
 };
 
-constexpr GPUs RDNA3{"gfx11", "gfx11*"};
-constexpr GPUs RDNA4{"gfx1200 or gfx1201", "gfx12{0?,-generic}"};
-constexpr GPUs GFX125{"gfx1250 or gfx1251", "gfx125?"};
-constexpr GPUs CDNA{"gfx908, gfx90a, gfx942 or gfx950",
-                    "gfx9{08,0a,42,50,-4-generic}"};
-constexpr GPUs CDNA1And2{"gfx908 or gfx90a", "gfx90{8,a}"};
-constexpr GPUs FromCDNA2{"gfx90a, gfx942 or gfx950",
-                         "gfx9{0a,42,50,-4-generic}"};
-constexpr GPUs FromCDNA3{"gfx942 or gfx950", "gfx9{42,50,-4-generic}"};
-constexpr GPUs CDNAWithFP8{"gfx942 or gfx950", "gfx9{42,50}"};
-constexpr GPUs CDNA3{"gfx942", "gfx942"};
-constexpr GPUs CDNA4{"gfx950", "gfx950"};
+constexpr GPUs RDNA3{"gfx11", "gfx11-insts !gfx12-insts"};
+constexpr GPUs RDNA4{"gfx1200 or gfx1201", "gfx12-insts !gfx1250-insts"};
+constexpr GPUs GFX125{"gfx1250 or gfx1251", "gfx1250-insts"};
+constexpr GPUs CDNA{"gfx908, gfx90a, gfx942 or gfx950", "mai-insts"};
+constexpr GPUs CDNA1And2{"gfx908 or gfx90a", "mai-insts !gfx940-insts"};
+constexpr GPUs FromCDNA2{"gfx90a, gfx942 or gfx950", "gfx90a-insts"};
+constexpr GPUs FromCDNA3{"gfx942 or gfx950", "gfx940-insts"};
+constexpr GPUs CDNAWithFP8{"gfx942 or gfx950", "gfx940-insts fp8-insts"};
+constexpr GPUs CDNA3{"gfx942", "xf32-insts"};
+constexpr GPUs CDNA4{"gfx950", "gfx950-insts"};
 
 struct AMDRow {
   /// Without "__builtin_amdgcn_".
@@ -67,13 +65,14 @@ constexpr AMDRow AMDRows[] = {
 
 struct NVIDIARow {
   StringLiteral Builtins;
-  unsigned FromVersion;
+  StringLiteral Needs;
 };
 
-constexpr NVIDIARow NVIDIARows[] = {{"__{dmma_*,mma_*,bmma_*_and_popc_*}", 80},
-                                    {"__{bmma,imma_m8n8k32}_*", 75},
-                                    {"__imma_*", 72},
-                                    {"__hmma_*", 70}};
+constexpr NVIDIARow NVIDIARows[] = {
+    {"__{dmma_*,mma_*,bmma_*_and_popc_*}", "sm_80"},
+    {"__{bmma,imma_m8n8k32}_*", "sm_75"},
+    {"__imma_*", "sm_72"},
+    {"__hmma_*", "sm_70"}};
 
 bool matches(StringRef Pattern, StringRef Text) {
   return cantFail(GlobPattern::create(Pattern, /*MaxSubPatterns=*/8))
@@ -94,22 +93,22 @@ std::string needs(const Twine &Wanted, const Twine &Actual) {
 } // namespace
 
 std::optional<std::string> vendorBuiltinMismatch(StringRef Name,
-                                                 const WaveTarget &Target) {
+                                                 const Processor &Target) {
   // Code for no GPU in particular gets its target later, and Clang's check.
-  if (Target.Version == 0 || !(Name.contains("mma") || Name.contains("mfma")))
+  if (Target.name().empty() || !(Name.contains("mma") || Name.contains("mfma")))
     return std::nullopt;
 
-  if (Target.Vendor == WaveTarget::NVIDIA) {
+  if (Target.meets("nvptx")) {
     const NVIDIARow *Row = rowFor(NVIDIARows, Name);
-    if (Row && Target.Version < Row->FromVersion)
-      return needs(formatv("sm_{0} or later", Row->FromVersion), Target.Name);
-  } else if (Name.consume_front("__builtin_amdgcn_")) {
+    if (Row && !Target.meets(Row->Needs))
+      return needs(Row->Needs + " or later", Target.name());
+  } else if (Target.meets("gcn") && Name.consume_front("__builtin_amdgcn_")) {
     const AMDRow *Row = rowFor(AMDRows, Name);
-    if (Row && !matches(Row->Has.Pattern, Target.Name))
-      return needs(Row->Has.InWords, Target.Name);
-    if (Row && Row->WaveSize != Target.WaveSize)
+    if (Row && !Target.meets(Row->Has.Needs))
+      return needs(Row->Has.InWords, Target.name());
+    if (Row && Row->WaveSize != Target.waveSize())
       return needs(formatv("wave{0}", Row->WaveSize),
-                   formatv("{0} in wave{1}", Target.Name, Target.WaveSize));
+                   formatv("{0} in wave{1}", Target.name(), Target.waveSize()));
   }
   return std::nullopt;
 }

@@ -18,12 +18,12 @@
 
 namespace tessera {
 
-struct WaveTarget;
+class Processor;
 
 /// If \p Name is a vendor's matrix builtin that \p Target cannot run, says what
 /// it needs instead, as in "needs gfx11, but the target is gfx1201".
 std::optional<std::string> vendorBuiltinMismatch(llvm::StringRef Name,
-                                                 const WaveTarget &Target);
+                                                 const Processor &Target);
 
 } // namespace tessera
 

@@ -13,60 +13,51 @@
 #ifndef TESSERA_TARGET_WAVETARGET_H
 #define TESSERA_TARGET_WAVETARGET_H
 
-#include "Target/Layout.h"
+#include "IR/Options.h"
 #include "Target/MatrixUnits.h"
-
-namespace llvm {
-class Triple;
-} // namespace llvm
+#include "Target/Processor.h"
 
 namespace tessera {
 
-struct Options;
-
-struct WaveTarget {
-  /// A CPU is one lane. OtherGPU has waves, of which the lowering knows
-  /// nothing.
-  enum Family { OneLane, NVIDIA, AMD, OtherGPU };
-
-  Family Vendor = OneLane;
-  /// As in "sm_80" or "gfx1100".
-  std::string Name;
-  /// 80 for sm_80; 11 for gfx1100.
-  unsigned Version = 0;
-  /// 78 for PTX ISA 7.8.
-  unsigned PTX = 0;
-  unsigned WaveSize = 1;
-  MatrixUnit Unit = MatrixUnit::None;
-  /// Whether NVPTX's wmma.* instructions are used, whose layouts are secret.
-  bool UsesOpaqueInstructions = false;
-
-  /// \p Features is a comma-separated list, as in "target-features".
-  static WaveTarget get(const llvm::Triple &T, llvm::StringRef CPU,
-                        llvm::StringRef Features, const Options &Chosen);
-  static WaveTarget of(const llvm::Function &F);
-
-  bool has(const MatrixInstruction &I) const {
-    return I.First <= Unit && Unit <= I.Last;
+class WaveTarget {
+public:
+  WaveTarget(const Processor &Machine, const Options &Chosen);
+  static WaveTarget of(const llvm::Function &F) {
+    return {Processor::of(F), Options::of(F)};
   }
-  bool hasLoadMatrix() const { return Vendor == NVIDIA && Version >= 75; }
-  bool hasAsyncCopy() const { return Vendor == NVIDIA && Version >= 80; }
+
+  llvm::StringRef name() const { return Machine->name(); }
+  /// A CPU has waves of one lane.
+  unsigned waveSize() const { return Machine->waveSize(); }
+  bool has(Capability C) const { return Machine->has(C); }
+  bool has(const MatrixInstruction &I) const { return Machine->meets(I.Needs); }
+
+  /// Only for a target that has waves.
+  const MatrixUnit &unit() const {
+    assert(Unit && "a wave of one lane holds whole tiles, by columns");
+    return *Unit;
+  }
 
   /// The shape of the wmma.* instructions that hold \p F, if any do.
   std::optional<Shape> opaqueTile(const Fragment &F) const;
-  /// The layout of \p F where it is not opaque. Not for a wave of one lane,
-  /// which holds the whole tile, column after column.
-  Layout layoutOf(const Fragment &F) const;
+  /// The layout of \p F where it is not opaque.
+  Layout layoutOf(const Fragment &F) const { return unit().layoutOf(F); }
   /// The length of a lane's share of \p F.
   unsigned numElements(const Fragment &F) const;
   /// The type that the declaration of \p Op must have here.
   llvm::FunctionType *typeOf(const WmmaOp &Op,
                              llvm::LLVMContext &Context) const;
 
-  /// Fails, in words for the user, if nothing of wmma can be compiled here.
-  llvm::Error checkFamily() const;
+  /// Fails, in words for the user, on a GPU whose waves are unknown.
+  llvm::Error checkWaves() const;
   /// Fails, in words for the user, if \p Op cannot be compiled here.
   llvm::Error check(const WmmaOp &Op) const;
+
+private:
+  const Processor *Machine;
+  const MatrixUnit *Unit;
+  /// Whether NVPTX's wmma.* instructions are used, whose layouts are secret.
+  bool UsesOpaqueInstructions;
 };
 
 } // namespace tessera

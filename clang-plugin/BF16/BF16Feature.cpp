@@ -11,10 +11,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "BF16/Checks.h"
-#include "BF16/Halves.h"
 #include "Feature.h"
 #include "IR/BF16Mangling.h"
-#include "clang/AST/ASTConsumer.h"
+#include "Internals/Internals.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -25,39 +24,6 @@ using namespace clang;
 
 namespace tessera {
 namespace {
-
-/// \p E converted to `float`, element by element.
-Expr *asFloat(ASTContext &Context, Expr *E) {
-  if (const auto *Vector = E->getType()->getAs<VectorType>()) {
-    QualType Floats =
-        Context.getExtVectorType(Context.FloatTy, Vector->getNumElements());
-    return ConvertVectorExpr::Create(
-        Context, E, Context.getTrivialTypeSourceInfo(Floats, E->getBeginLoc()),
-        Floats, VK_PRValue, OK_Ordinary, E->getBeginLoc(), E->getEndLoc(), {});
-  }
-  const auto *Matrix = E->getType()->getAs<ConstantMatrixType>();
-  QualType Floats =
-      Matrix
-          ? Context.getConstantMatrixType(Context.FloatTy, Matrix->getNumRows(),
-                                          Matrix->getNumColumns())
-          : Context.FloatTy;
-  return ImplicitCastExpr::Create(Context, Floats,
-                                  Matrix ? CK_MatrixCast : CK_FloatingCast, E,
-                                  /*BasePath=*/nullptr, VK_PRValue, {});
-}
-
-/// Clang emits ill-typed IR for most conversions between bf16 and half. `float`
-/// holds both exactly, so a detour through it changes no value.
-void repairConversion(ASTContext &Context, Stmt &S) {
-  const auto *Cast = dyn_cast<CastExpr>(&S);
-  if (Cast ? Cast->getCastKind() != CK_FloatingCast &&
-                 Cast->getCastKind() != CK_MatrixCast
-           : !isa<ConvertVectorExpr>(S))
-    return;
-  Stmt *&Operand = *S.child_begin();
-  if (mixesBF16AndHalf(cast<Expr>(Operand)->getType(), cast<Expr>(S).getType()))
-    Operand = asFloat(Context, cast<Expr>(Operand));
-}
 
 StringRef wantedSpelling(const CompilerInstance &Compiler,
                          BF16Mangling Choice) {
@@ -92,7 +58,7 @@ public:
       Checks->noteInstantiation(D);
     if (!NewSpelling.empty())
       if (auto *Label = D.getAttr<AsmLabelAttr>())
-        keepVerbatim(*Label);
+        keepVerbatim(context(), *Label);
   }
 
   void completeTag(TagDecl &D) override {
@@ -107,43 +73,16 @@ public:
         Compiler->getDiagnostics().hasErrorOccurred())
       return;
     Checks->check(S);
-    repairConversion(context(), S);
+    mendHalfConversion(context(), S);
   }
 
   void finish() override {
     if (!NewSpelling.empty())
-      requestRespelling();
+      requestRespelling(*Compiler, NewSpelling);
   }
 
 private:
   ASTContext &context() const { return Compiler->getASTContext(); }
-
-  /// In IR, a name that starts with \01 goes to the assembler as it is. Where
-  /// symbols have a prefix, Clang marks every label so itself.
-  void keepVerbatim(AsmLabelAttr &Label) const {
-    const TargetInfo &Target = Compiler->getTarget();
-    StringRef Name = Label.getLabel();
-    if (StringRef(Target.getUserLabelPrefix()).empty() &&
-        Name.starts_with("_Z") && Name.contains(Target.getBFloat16Mangling()))
-      Label.setLabel(context(), ("\01" + Name).str());
-  }
-
-  /// Hands CodeGen the variable that the lowering looks for, and removes.
-  void requestRespelling() const {
-    ASTContext &Context = context();
-    std::string Name = (RespellPrefix + NewSpelling).str();
-    auto *Request = VarDecl::Create(Context, Context.getTranslationUnitDecl(),
-                                    {}, {}, &Context.Idents.get(Name),
-                                    Context.IntTy, nullptr, SC_Static);
-    Request->setInit(new (Context) ImplicitValueInitExpr(Context.IntTy));
-    Request->setImplicit();
-    Request->addAttr(AsmLabelAttr::CreateImplicit(Context, Name));
-    Request->addAttr(UsedAttr::CreateImplicit(Context));
-    Request->addAttr(NoDebugAttr::CreateImplicit(Context));
-    if (Context.getLangOpts().CUDAIsDevice)
-      Request->addAttr(CUDADeviceAttr::CreateImplicit(Context));
-    Compiler->getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Request));
-  }
 
   CompilerInstance *Compiler = nullptr;
   /// Empty if Clang's own spelling is the one wanted.

@@ -16,7 +16,6 @@
 #include "Image/ClangBuiltins.h"
 #include "Target/Image.h"
 #include "Types.h"
-#include "clang/Basic/TargetInfo.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
 
@@ -209,8 +208,7 @@ class ImageFeature final : public Feature {
 
   void initialize(Sema &S) override {
     Context = &S.Context;
-    const TargetInfo &Info = Context->getTargetInfo();
-    Target = ImageTarget::get(Info.getTriple(), Info.getTargetOpts().CPU);
+    Target = ImageTarget::get(processorOf(Context->getTargetInfo()));
   }
 
   void check(Call &C) override {

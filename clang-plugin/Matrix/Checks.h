@@ -16,7 +16,6 @@
 
 namespace clang {
 class ASTContext;
-class Decl;
 class Stmt;
 class QualType;
 class SourceLocation;
@@ -44,15 +43,6 @@ void checkMatrixType(clang::ASTContext &Context, clang::QualType Matrix,
 /// Refuses a use of a matrix that Clang accepts but cannot compile correctly,
 /// and mends those that it would get wrong or be slow on.
 void checkMatrixUse(clang::ASTContext &Context, clang::Stmt &E);
-
-/// Finds the `&&` or `||` on a matrix that made \p D invalid with no error.
-/// \p HasMatrices says that an operand whose type is lost may be one.
-void checkAbandonedDecl(clang::ASTContext &Context, const clang::Decl &D,
-                        bool HasMatrices);
-
-/// Whether Clang's driver was asked for row-major matrices. Without
-/// -fenable-matrix, it does not pass that on.
-bool isRowMajorOnCommandLine();
 
 } // namespace tessera
 

@@ -31,8 +31,32 @@ inline bool isMatrix(const clang::Expr *E) {
   return !E->getType().isNull() && E->getType()->isMatrixType();
 }
 
-/// Reports \p E if Clang gave it up with no error.
-void checkAbandonedExpr(clang::ASTContext &Context, clang::RecoveryExpr &E);
+inline bool isEmptyList(const clang::Expr *E) {
+  const auto *List = llvm::dyn_cast<clang::InitListExpr>(E);
+  return List && List->getNumInits() == 0 && isMatrix(List);
+}
+
+/// The first element of \p List that matters. In C, Clang drops them all with
+/// no more than a warning.
+const clang::Expr *droppedElement(const clang::ASTContext &Context,
+                                  const clang::InitListExpr &List);
+
+/// The vector type with the elements of the type \p Matrix.
+inline clang::QualType flatType(clang::ASTContext &Context,
+                                clang::QualType Matrix) {
+  const auto *T = Matrix->castAs<clang::ConstantMatrixType>();
+  return Context.getVectorType(T->getElementType(),
+                               T->getNumElementsFlattened(),
+                               clang::VectorKind::Generic);
+}
+
+/// \p Vector, which is of that type, as a matrix.
+inline clang::Expr *asMatrix(clang::ASTContext &Context, clang::Expr *Vector,
+                             clang::QualType Matrix) {
+  return clang::ImplicitCastExpr::Create(Context, Matrix, clang::CK_BitCast,
+                                         Vector, nullptr, clang::VK_PRValue,
+                                         {});
+}
 
 } // namespace tessera
 

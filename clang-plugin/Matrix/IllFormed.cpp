@@ -10,6 +10,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Internals/Internals.h"
 #include "Matrix/Checks.h"
 #include "Matrix/Detail.h"
 #include "clang/AST/ExprCXX.h"
@@ -36,8 +37,8 @@ bool isPadded(const ASTContext &Context, QualType T) {
 
 void checkStridedAccess(ASTContext &Context, const CallExpr &Call) {
   unsigned ID = Call.getBuiltinCallee();
-  if (ID != Builtin::BI__builtin_matrix_column_major_load &&
-      ID != Builtin::BI__builtin_matrix_column_major_store)
+  if (ID != clang::Builtin::BI__builtin_matrix_column_major_load &&
+      ID != clang::Builtin::BI__builtin_matrix_column_major_store)
     return;
   const Expr *Matrix = isMatrix(&Call) ? &Call : Call.getArg(0);
   const auto *T = Matrix->getType()->getAs<MatrixType>();
@@ -47,38 +48,6 @@ void checkStridedAccess(ASTContext &Context, const CallExpr &Call) {
           "%0 has padding in an array but none in a matrix; copy the elements "
           "one by one, or use a type that fills its bytes, such as 'double'")
         << T->getElementType();
-}
-
-/// \p Vector, which has as many elements as the type \p Matrix, as a matrix.
-Expr *asMatrix(ASTContext &Context, Expr *Vector, QualType Matrix) {
-  return ImplicitCastExpr::Create(Context, Matrix, CK_BitCast, Vector, nullptr,
-                                  VK_PRValue, FPOptionsOverride());
-}
-
-QualType flatType(ASTContext &Context, QualType Matrix) {
-  const auto *T = Matrix->castAs<ConstantMatrixType>();
-  return Context.getVectorType(
-      T->getElementType(), T->getNumElementsFlattened(), VectorKind::Generic);
-}
-
-/// Clang contracts `m * 2 + 1` and `m + x * y` before it spreads the scalar
-/// over a matrix, which makes ill-typed IR.
-void mendScalarAddend(ASTContext &Context, BinaryOperator &Op) {
-  if (!Op.isAdditiveOp() && Op.getOpcode() != BO_AddAssign &&
-      Op.getOpcode() != BO_SubAssign)
-    return;
-  QualType Matrix = Op.getType().getUnqualifiedType();
-  QualType Element = Matrix->castAs<MatrixType>()->getElementType();
-  for (Stmt *&Child : Op.children()) {
-    auto *Scalar = cast<Expr>(Child);
-    if (Element->isRealFloatingType() &&
-        Context.hasSameUnqualifiedType(Scalar->getType(), Element))
-      Child = asMatrix(Context,
-                       ImplicitCastExpr::Create(
-                           Context, flatType(Context, Matrix), CK_VectorSplat,
-                           Scalar, nullptr, VK_PRValue, FPOptionsOverride()),
-                       Matrix);
-  }
 }
 
 void checkBinary(ASTContext &Context, BinaryOperator &Op) {
@@ -118,14 +87,24 @@ void checkSubscript(ASTContext &Context, const MatrixSubscriptExpr &E) {
   }
 }
 
+void checkEmptyList(ASTContext &Context, InitListExpr &List) {
+  if (const Expr *Element = droppedElement(Context, List))
+    error(Context, Element->getExprLoc(),
+          "a matrix cannot be initialized from a list of elements; load it "
+          "from an array with __builtin_matrix_column_major_load")
+        << Element->getSourceRange();
+  else
+    mendEmptyList(Context, List);
+}
+
 bool isZero(const ASTContext &Context, const Expr *E) {
   bool Value;
   return E->getType()->isRealType() && !E->HasSideEffects(Context) &&
          E->EvaluateAsBooleanCondition(Value, Context) && !Value;
 }
 
-/// The first element of \p List that matters. In C, Clang drops them all with
-/// no more than a warning.
+} // namespace
+
 const Expr *droppedElement(const ASTContext &Context,
                            const InitListExpr &List) {
   if (const InitListExpr *Written = List.getSyntacticForm())
@@ -134,80 +113,6 @@ const Expr *droppedElement(const ASTContext &Context,
         return Element;
   return nullptr;
 }
-
-bool isEmptyList(const Expr *E) {
-  const auto *List = dyn_cast<InitListExpr>(E);
-  return List && List->getNumInits() == 0 && isMatrix(List);
-}
-
-/// A matrix of zeros that Clang emits right and at once. For `T()` it emits an
-/// array, and for `T{}` it takes quadratic time and memory.
-Expr *zeroMatrix(ASTContext &Context, const Expr &Like) {
-  const auto *T = Like.getType()->castAs<ConstantMatrixType>();
-  // A vector of three is padded to four.
-  if (T->getNumElementsFlattened() == 3) {
-    auto *List = new (Context)
-        InitListExpr(Context, Like.getBeginLoc(), {}, Like.getEndLoc());
-    List->setType(Like.getType());
-    return List;
-  }
-  return asMatrix(Context,
-                  new (Context)
-                      ImplicitValueInitExpr(flatType(Context, Like.getType())),
-                  Like.getType());
-}
-
-void mendZeros(ASTContext &Context, Stmt &Parent) {
-  for (Stmt *&Child : Parent.children())
-    if (auto *E = dyn_cast_or_null<Expr>(Child); E && isMatrix(E))
-      if (isa<CXXScalarValueInitExpr>(E) ||
-          (isEmptyList(E) && !droppedElement(Context, *cast<InitListExpr>(E))))
-        Child = zeroMatrix(Context, *E);
-}
-
-/// Whether CodeGen loads the matrix \p E as the array that it is in memory, and
-/// then takes it for a vector. Most targets return a matrix through memory.
-bool isLoadedAsArray(const ASTContext &Context, const Expr &E) {
-  const llvm::Triple &Target = Context.getTargetInfo().getTriple();
-  if (const auto *Call = dyn_cast<CallExpr>(&E))
-    return !Target.isX86() && !Target.isAArch64() && !Target.isGPU() &&
-           Call->isPRValue();
-  const auto *Cast = dyn_cast<CastExpr>(&E);
-  return isa<AtomicExpr>(E) ||
-         (Cast && Cast->getCastKind() == CK_AtomicToNonAtomic);
-}
-
-/// Puts each such value through `(T){value}`, which stores either form.
-void mendArrays(ASTContext &Context, Stmt &Parent) {
-  // A musttail call must stay the operand of its `return`.
-  if (isa<CompoundLiteralExpr, ReturnStmt>(Parent))
-    return;
-  for (Stmt *&Child : Parent.children()) {
-    auto *E = dyn_cast_or_null<Expr>(Child);
-    if (!E || !isMatrix(E) || !isLoadedAsArray(Context, *E))
-      continue;
-    QualType T = E->getType().getUnqualifiedType();
-    auto *Copy = new (Context) CompoundLiteralExpr(
-        E->getBeginLoc(), Context.getTrivialTypeSourceInfo(T), T, VK_LValue, E,
-        /*fileScope=*/false);
-    Child = ImplicitCastExpr::Create(Context, T, CK_LValueToRValue, Copy,
-                                     nullptr, VK_PRValue, FPOptionsOverride());
-  }
-}
-
-void checkEmptyList(ASTContext &Context, InitListExpr &List) {
-  if (const Expr *Element = droppedElement(Context, List))
-    error(Context, Element->getExprLoc(),
-          "a matrix cannot be initialized from a list of elements; load it "
-          "from an "
-          "array with __builtin_matrix_column_major_load")
-        << Element->getSourceRange();
-  else // It belongs to a declaration, so only its contents can be replaced.
-    if (Expr *Zero = zeroMatrix(Context, List); !isa<InitListExpr>(Zero))
-      List.updateInit(Context, 0, Zero);
-}
-
-} // namespace
 
 void checkMatrixType(ASTContext &Context, QualType Matrix, SourceLocation At) {
   QualType Element = Matrix->castAs<ConstantMatrixType>()->getElementType();

@@ -11,9 +11,9 @@
 
 #include "Feature.h"
 #include "IR/Matrix.h"
+#include "Internals/Internals.h"
 #include "Matrix/Checks.h"
 #include "Matrix/Detail.h"
-#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang;
@@ -99,11 +99,10 @@ class MatrixFeature final : public Feature {
       for (const ParmVarDecl *Parameter : F.parameters())
         seeValue(Parameter->getType(), *Parameter);
     }
-    // This is the one attribute that puts any text on a function in IR.
     if (mustNotAllocate(F))
-      F.addAttr(OMPAssumeAttr::CreateImplicit(context(), NonAllocating));
+      markFunction(F, NonAllocating);
     if (passesOnlyVectors(F))
-      F.addAttr(OMPAssumeAttr::CreateImplicit(context(), PassesVectors));
+      markFunction(F, PassesVectors);
   }
 
   /// \returns the matrix type that \p T is, or null.
@@ -137,13 +136,13 @@ class MatrixFeature final : public Feature {
   void announce() {
     if (std::exchange(IsAnnounced, true))
       return;
-    auto &Attributes = Compiler->getCodeGenOpts().DefaultFunctionAttrs;
-    Attributes.push_back(
+    markLaterFunctions(
+        *Compiler,
         (LayoutAttribute + (IsRowMajor ? "=row-major" : "=column-major"))
             .str());
     const LangOptions &Language = Compiler->getLangOpts();
     if (Language.NoBuiltin && !Language.Freestanding)
-      Attributes.push_back(HostedAttribute.str());
+      markLaterFunctions(*Compiler, HostedAttribute.str());
   }
 
   ASTContext &context() const { return Compiler->getASTContext(); }

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Wmma/Fragments.h"
+#include "Internals/Internals.h"
 #include "Types.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -104,23 +105,6 @@ SourceLocation placeOfUse(Sema &S,
   return Kind.getPointOfInstantiation();
 }
 
-void addConstant(TagDecl &Class, StringRef Name, unsigned Value) {
-  ASTContext &Context = Class.getASTContext();
-  QualType T = Context.IntTy.withConst();
-  SourceLocation At = Class.getLocation();
-  auto *Member =
-      VarDecl::Create(Context, &Class, At, At, &Context.Idents.get(Name), T,
-                      Context.getTrivialTypeSourceInfo(T, At), SC_Static);
-  Member->setConstexpr(true);
-  Member->setImplicitlyInline();
-  Member->setAccess(AS_public);
-  Member->setInit(IntegerLiteral::Create(
-      Context, llvm::APInt(Context.getIntWidth(T), Value), Context.IntTy, At));
-  SmallVector<PartialDiagnosticAt> Notes;
-  Member->checkForConstantInitialization(Notes);
-  Class.addDecl(Member);
-}
-
 } // namespace
 
 bool isFragmentKind(QualType T) { return asKind(T->getAsCXXRecordDecl()); }
@@ -135,7 +119,7 @@ void completeFragmentKind(Sema &S, TagDecl &D, const WaveTarget &Target) {
     return;
   llvm::Expected<Fragment> F = readKind(*Kind);
   addConstant(D, "num_elements", F ? Target.numElements(*F) : 1);
-  addConstant(D, "wave_size", Target.WaveSize);
+  addConstant(D, "wave_size", Target.waveSize());
   DiagnosticsEngine &Diagnostics = S.getDiagnostics();
   if (!F)
     Diagnostics.Report(

@@ -141,7 +141,7 @@ private:
 void checkWaveSize(ASTContext &Context, const WaveTarget &Target) {
   const LangOptions &Language = Context.getLangOpts();
   bool IsHost = Language.CUDA && !Language.CUDAIsDevice;
-  if (!IsHost && Target.Vendor != WaveTarget::OtherGPU)
+  if (!IsHost && !llvm::errorToBool(Target.checkWaves()))
     return;
   const TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
   const auto *WaveSize = find<VarDecl>(
@@ -150,7 +150,7 @@ void checkWaveSize(ASTContext &Context, const WaveTarget &Target) {
   if (!WaveSize || !WaveSize->isReferenced())
     return;
   if (!IsHost) {
-    DeviceChecker(*WaveSize, toString(Target.checkFamily())).TraverseDecl(Unit);
+    DeviceChecker(*WaveSize, toString(Target.checkWaves())).TraverseDecl(Unit);
     return;
   }
   LaunchChecker Checker(*WaveSize);

@@ -18,7 +18,7 @@ class ASTContext;
 
 namespace tessera {
 
-struct WaveTarget;
+class WaveTarget;
 
 /// Checks a whole translation unit. In host code, where wave_size is 1, it must
 /// not reach a launch. A GPU with no lowering has none.

@@ -17,38 +17,28 @@
 #include "Wmma/Fragments.h"
 #include "Wmma/WaveSize.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace tessera {
 namespace {
 
-/// In the order of WmmaOp::Kind.
-constexpr Builtin Builtins[] = {
-    {"__builtin_wmma_fill", Builtin::Explicit},
-    {"__builtin_wmma_load", Builtin::Explicit},
-    {"__builtin_wmma_store", Builtin::Void},
-    {"__builtin_wmma_mma", Builtin::Explicit},
-    {"__builtin_wmma_row", Builtin::Explicit},
-    {"__builtin_wmma_col", Builtin::Explicit},
-    {"__builtin_wmma_convert", Builtin::Explicit},
-    {"__builtin_wmma_transpose", Builtin::Explicit},
-    {"__builtin_wmma_reduce_rows", Builtin::Explicit},
-    {"__builtin_wmma_reduce_cols", Builtin::Explicit},
-    {"__builtin_wmma_copy_async", Builtin::Void},
-    {"__builtin_wmma_copy_commit", Builtin::Void},
-    {"__builtin_wmma_copy_wait", Builtin::Void}};
+using Variant = WmmaOp::Info::Variant;
+using Result = WmmaOp::Info::Result;
+using Operand = WmmaOp::Info::Operand;
+
+constexpr llvm::StringLiteral BuiltinPrefix = "__builtin_wmma_";
 
 /// Reads a call's arguments from left to right.
 class CallReader {
 public:
   CallReader(Call &C, const WaveTarget &Target)
       : C(C), Target(Target), Context(C.context()) {
-    Op.What = static_cast<WmmaOp::Kind>(&C.builtin() - Builtins);
+    for (const WmmaOp::Info &Row : WmmaOp::table())
+      if (Row.Name == C.builtin().Name.drop_front(BuiltinPrefix.size()))
+        Op.What = Row.What;
   }
 
   /// \returns whether the call is correct.
@@ -57,13 +47,15 @@ public:
       return false;
     if (!C.isForOtherSide() && !accept(Target.check(Op)))
       return false;
-    if (!readOperands() || !C.expectArgs(Next) || !checkResult())
+    if (!llvm::all_of(Op.info().Takes,
+                      [&](Operand O) { return readOperand(O); }) ||
+        !C.expectArgs(Next) || !checkResult())
       return false;
-    bool Writes = C.builtin().Result == Builtin::Void;
     C.emit(Op.name(), Operands,
-           Writes                    ? Call::Any
-           : Op.What == WmmaOp::Load ? Call::ReadsMemory
-                                     : Call::None);
+           Op.info().Gives == Result::None ? Call::Any
+           : llvm::is_contained(Op.info().Takes, Operand::TileToRead)
+               ? Call::ReadsMemory
+               : Call::None);
     return true;
   }
 
@@ -78,7 +70,7 @@ private:
   bool hasNext() const { return Next < C.numArgs() || C.expectArgs(Next + 1); }
 
   bool readFragments() {
-    for (; Next != WmmaOp::numFragments(Op.What); ++Next) {
+    for (; Next != Op.info().NumFragments; ++Next) {
       if (!hasNext())
         return false;
       if (!isFragmentKind(C.type(Next))) {
@@ -128,22 +120,21 @@ private:
   }
 
   bool readVariant() {
-    switch (Op.What) {
-    case WmmaOp::Load:
-    case WmmaOp::Store:
-      // The tag, the order, a stored value, the pointer and the stride.
-      Op.Bounded = C.numArgs() > (Op.What == WmmaOp::Load ? 4 : 5);
-      return readOrder();
-    case WmmaOp::MultiplyAdd:
-      return readConstant(Op.Saturate, 1);
-    case WmmaOp::ReduceRows:
-    case WmmaOp::ReduceColumns:
-      return readConstant(Op.Combine, static_cast<int>(Reduction::Min));
-    case WmmaOp::CopyWait:
-      return readConstant(Op.Pending, INT32_MAX);
-    default:
+    switch (Op.info().Constant) {
+    case Variant::None:
       return true;
+    case Variant::Memory:
+      // An extent follows the tag, the order, the operands and the stride.
+      Op.Bounded = C.numArgs() > Op.info().Takes.size() + 3;
+      return readOrder();
+    case Variant::Saturate:
+      return readConstant(Op.Saturate, 1);
+    case Variant::Combine:
+      return readConstant(Op.Combine, static_cast<int>(Reduction::Min));
+    case Variant::Pending:
+      return readConstant(Op.Pending, INT32_MAX);
     }
+    llvm_unreachable("unknown variant");
   }
 
   bool isElement(QualType T, const Fragment &F) const {
@@ -191,14 +182,12 @@ private:
            !(IsWritten && Pointee.isConstQualified());
   }
 
-  bool readAccess() {
+  bool readTile(bool IsStore) {
     const Fragment &F = Op.Fragments[0];
-    bool IsStore = Op.What == WmmaOp::Store;
     auto IsValid = [&](QualType T) {
       return isPlainPointer(T, IsStore) && isElement(T->getPointeeType(), F);
     };
-    return (!IsStore || readShare(F)) &&
-           readIf(IsValid,
+    return readIf(IsValid,
                   llvm::Twine("a pointer to the fragment's element type, ") +
                       (IsStore ? "writable " : "") + nameOf(F.Type) +
                       "; 'convert' changes a fragment's type") &&
@@ -207,35 +196,38 @@ private:
             (readInteger(Context.IntTy) && readInteger(Context.IntTy)));
   }
 
-  bool readOperands() {
-    switch (Op.What) {
-    case WmmaOp::Fill:
+  bool readOperand(Operand Wanted) {
+    switch (Wanted) {
+    case Operand::Element:
       return readIf([&](QualType T) { return isElement(T, Op.Fragments[0]); },
                     "a value of the fragment's element type");
-    case WmmaOp::Load:
-    case WmmaOp::Store:
-      return readAccess();
-    case WmmaOp::Row:
-    case WmmaOp::Column:
-      return readInteger(Context.IntTy);
-    case WmmaOp::CopyAsync:
-      return readIf([](QualType T) { return isPlainPointer(T, true); },
-                    "a pointer to writable memory") &&
-             readIf([](QualType T) { return isPlainPointer(T, false); },
-                    "a pointer");
-    default:
-      return Op.Fragments.empty() ||
-             llvm::all_of(llvm::drop_begin(Op.Fragments),
+    case Operand::Share:
+      return readShare(Op.Fragments[0]);
+    case Operand::OtherShares:
+      return llvm::all_of(llvm::drop_begin(Op.Fragments),
                           [&](const Fragment &F) { return readShare(F); });
+    case Operand::TileToRead:
+    case Operand::TileToWrite:
+      return readTile(Wanted == Operand::TileToWrite);
+    case Operand::BytesToRead:
+      return readIf([](QualType T) { return isPlainPointer(T, false); },
+                    "a pointer");
+    case Operand::BytesToWrite:
+      return readIf([](QualType T) { return isPlainPointer(T, true); },
+                    "a pointer to writable memory");
+    case Operand::Index:
+      return readInteger(Context.IntTy);
     }
+    llvm_unreachable("unknown operand");
   }
 
   bool checkResult() const {
     QualType T = C.expr().getType();
-    bool IsCoordinate = Op.What == WmmaOp::Row || Op.What == WmmaOp::Column;
-    if (C.builtin().Result == Builtin::Void ||
-        (IsCoordinate ? Context.hasSameType(T, Context.IntTy)
-                      : C.expr().isPRValue() && isShare(T, Op.Fragments[0])))
+    Result Gives = Op.info().Gives;
+    if (Gives == Result::None ||
+        (Gives == Result::Index
+             ? Context.hasSameType(T, Context.IntTy)
+             : C.expr().isPRValue() && isShare(T, Op.Fragments[0])))
       return true;
     C.error("%0 is not the type of this operation's result; call the functions "
             "of <tessera/wmma.h> instead")
@@ -252,28 +244,38 @@ private:
 };
 
 class WmmaFeature final : public Feature {
+public:
+  WmmaFeature() {
+    for (const WmmaOp::Info &Row : WmmaOp::table())
+      Builtins.push_back(
+          {Names.insert((BuiltinPrefix + Row.Name).str()).first->getKey(),
+           Row.Gives == Result::None ? Builtin::Void : Builtin::Explicit});
+  }
+
+private:
   llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
 
   void configure(CompilerInstance &Compiler, const Options &Chosen) override {
-    const TargetInfo &Info = Compiler.getTarget();
-    Target =
-        WaveTarget::get(Info.getTriple(), Info.getTargetOpts().CPU,
-                        llvm::join(Info.getTargetOpts().Features, ","), Chosen);
+    Target.emplace(processorOf(Compiler.getTarget()), Chosen);
   }
 
   void initialize(Sema &TheSema) override { S = &TheSema; }
   void check(Call &C) override {
     // A wrapper holds a call for each variant, and they would all fail alike.
     const FunctionDecl *Caller = C.caller();
-    if (!FailedWrappers.contains(Caller) && !CallReader(C, Target).read() &&
+    if (!FailedWrappers.contains(Caller) && !CallReader(C, *Target).read() &&
         Caller && Caller->hasAttr<ArtificialAttr>())
       FailedWrappers.insert(Caller);
   }
-  void completeTag(TagDecl &D) override { completeFragmentKind(*S, D, Target); }
+  void completeTag(TagDecl &D) override {
+    completeFragmentKind(*S, D, *Target);
+  }
 
-  void finish() override { checkWaveSize(S->Context, Target); }
+  void finish() override { checkWaveSize(S->Context, *Target); }
 
-  WaveTarget Target;
+  llvm::StringSet<> Names;
+  SmallVector<Builtin> Builtins;
+  std::optional<WaveTarget> Target;
   Sema *S = nullptr;
   llvm::DenseSet<const FunctionDecl *> FailedWrappers;
 };

@@ -103,11 +103,11 @@ Value *createOneByOne(ConstrainedFPIntrinsic &Call) {
   IRBuilder<> B(&Call);
   B.setIsFPConstrained(true);
   Value *Result = PoisonValue::get(Call.getType());
-  for (unsigned Lane :
+  for (unsigned Index :
        seq(cast<FixedVectorType>(Call.getType())->getNumElements())) {
-    Value *From = B.CreateExtractElement(Call.getArgOperand(0), Lane);
+    Value *From = B.CreateExtractElement(Call.getArgOperand(0), Index);
     Result = B.CreateInsertElement(Result, B.CreateFPTrunc(From, B.getHalfTy()),
-                                   Lane);
+                                   Index);
   }
   return Result;
 }

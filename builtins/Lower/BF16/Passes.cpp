@@ -20,6 +20,7 @@
 #include "IR/Options.h"
 #include "Lower/BF16/Steps.h"
 #include "Lower/Pipeline.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -51,8 +52,8 @@ public:
       Changed |= guardAgainstHalf(M);
     if (When == Stage::Finish) {
       Changed |= scalarizeHalfConversions(M);
-      Changed |= protectCopies(M);
-      Changed |= defineRuntime(M);
+      Changed |= protectBF16Copies(M);
+      Changed |= defineBF16Runtime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
@@ -64,7 +65,7 @@ private:
     if (IsPortable && When != Stage::Start) {
       Changed |= expandConstrained(F);
       Changed |= expandAtomics(F);
-      Changed |= scalarizeSingleLanes(F);
+      Changed |= scalarizeOneElementBF16(F);
     }
     if (IsPortable)
       Changed |= forbidContraction(F);

@@ -43,13 +43,6 @@ inline bool mayApproximate(const llvm::Instruction &I) {
 /// Stops the optimiser from fusing bf16 operations with their neighbours.
 bool forbidContraction(llvm::Function &F);
 
-/// Stops InstCombine from moving arithmetic on widened bf16 values to `half`.
-bool guardAgainstHalf(llvm::Module &M);
-
-/// Splits the vector conversions of `half` that AMDGPU's back end cannot
-/// select. Those between `half` and bf16 go through them.
-bool scalarizeHalfConversions(llvm::Module &M);
-
 /// Turns atomic bf16 arithmetic into loops, where the back end would round it
 /// wrongly.
 bool expandAtomics(llvm::Function &F);
@@ -58,20 +51,9 @@ bool expandAtomics(llvm::Function &F);
 /// mode, and turns the others into ordinary operations.
 bool expandConstrained(llvm::Function &F);
 
-/// Turns bf16 operations on vectors of one element into scalar ones.
-bool scalarizeSingleLanes(llvm::Function &F);
-
 /// Rewrites each bf16 operation that no instruction does correctly. Unless
 /// \p IsFinal, it leaves those that are better rewritten after vectorisation.
 bool expandOperations(llvm::Function &F, bool IsFinal);
-
-/// Copies, passes and returns bf16 values in other types, where the back end
-/// would change their bits.
-bool protectCopies(llvm::Module &M);
-
-/// Defines the conversion routines that the back end may call and that libgcc
-/// lacks before version 13.
-bool defineRuntime(llvm::Module &M);
 
 /// Gives bf16 the requested spelling in every mangled name.
 bool respellSymbols(llvm::Module &M);

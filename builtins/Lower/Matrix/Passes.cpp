@@ -11,10 +11,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Wmma.h"
-#include "Lower/Matrix/Emitter.h"
-#include "Lower/Matrix/Rewrites.h"
-#include "Lower/Matrix/Temporaries.h"
+#include "Lower/Matrix/Emit/Emitter.h"
+#include "Lower/Matrix/Emit/Temporaries.h"
+#include "Lower/Matrix/Prepare/Rewrites.h"
 #include "Lower/Pipeline.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Assumptions.h"
@@ -22,7 +23,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/Scalarizer.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/Mem2Reg.h"
@@ -82,7 +82,8 @@ SetVector<Function *> withCallees(Module &M,
   return Found;
 }
 
-/// A GPU lane's share of a fragment must stay in registers, however long it is.
+/// A GPU thread's share of a fragment must stay in registers, however long it
+/// is.
 bool mayPinVariables(const Module &M) {
   return !M.getTargetTriple().isGPU() || none_of(M, [](const Function &F) {
     return F.getName().starts_with(WmmaOp::Prefix);
@@ -109,8 +110,9 @@ void prepare(Module &M, bool Optimizes) {
     addAssumptions(*F, {NonAllocating});
 }
 
-/// The least that lets a function's matrices be fused and its pointers be told
-/// apart, before the pipeline has run.
+/// Before the pipeline has run, variables are still in memory. This is the
+/// least optimisation after which matrices can be fused, and pointers told
+/// apart.
 void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
   FunctionPassManager Passes;
   Passes.addPass(PromotePass());
@@ -120,7 +122,8 @@ void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
   Passes.run(F, Analyses);
 }
 
-/// Gives every definition a place behind it, and removes what needs no code.
+/// Removes dead code, and gives each `invoke` of a vector an edge of its own,
+/// so that code can be put right behind every definition.
 void tidy(Function &F) {
   EliminateUnreachableBlocks(F);
   for (BasicBlock &Block : F)
@@ -173,10 +176,7 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   placeTemporaries(F, Optimizes);
   outlineNests(F, Nests);
   Analyses.invalidate(F, PreservedAnalyses::none());
-
-  // Big-endian back ends put the element of a short vector in the wrong lane.
-  if (F.getDataLayout().isBigEndian())
-    Analyses.invalidate(F, ScalarizerPass().run(F, Analyses));
+  scalarizeIfBigEndian(F, Analyses);
 }
 
 /// Most functions wait until inlining has shown what surrounds their products.

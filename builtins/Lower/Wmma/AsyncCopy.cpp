@@ -24,7 +24,7 @@ static void copy(Wave &W, Value *To, Value *From) {
   auto MayBeIn = [](Value *Pointer, unsigned Space) {
     return is_contained({Space, unsigned(GenericSpace)}, originOf(Pointer));
   };
-  if (W.Target.hasAsyncCopy() && MayBeIn(To, SharedSpace) &&
+  if (W.Target.has(Capability::AsyncCopy) && MayBeIn(To, SharedSpace) &&
       MayBeIn(From, GlobalSpace)) {
     B.CreateIntrinsic(Intrinsic::nvvm_cp_async_cg_shared_global_16,
                       {B.CreateAddrSpaceCast(To, B.getPtrTy(SharedSpace)),
@@ -39,9 +39,9 @@ static void copy(Wave &W, Value *To, Value *From) {
 void lowerAsyncCopy(Wave &W, const WmmaOp &Op, CallInst &Call) {
   if (Op.What == WmmaOp::CopyAsync)
     copy(W, Call.getArgOperand(0), Call.getArgOperand(1));
-  else if (W.Target.hasAsyncCopy() && Op.What == WmmaOp::CopyCommit)
+  else if (W.Target.has(Capability::AsyncCopy) && Op.What == WmmaOp::CopyCommit)
     W.B.CreateIntrinsic(Intrinsic::nvvm_cp_async_commit_group, {});
-  else if (W.Target.hasAsyncCopy())
+  else if (W.Target.has(Capability::AsyncCopy))
     W.B.CreateIntrinsic(Intrinsic::nvvm_cp_async_wait_group,
                         {W.B.getInt32(Op.Pending)});
 }

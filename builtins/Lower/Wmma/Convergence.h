@@ -13,7 +13,6 @@
 #define TESSERA_LOWER_WMMA_CONVERGENCE_H
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
@@ -22,13 +21,6 @@ namespace tessera {
 /// Marks the wave-wide operations of \p M convergent, and every function and
 /// call that leads to one. \returns whether \p M has any operation.
 bool markConvergent(llvm::Module &M);
-
-/// Notes that the lowering has put WMMA instructions of AMD into \p F.
-void requestHolds(llvm::Function &F);
-
-/// Keeps the back end from sinking the instructions that requestHolds() noted.
-/// \returns whether \p M changed.
-bool holdProducts(llvm::Module &M);
 
 } // namespace tessera
 

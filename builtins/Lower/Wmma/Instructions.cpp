@@ -5,90 +5,94 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Passes operands in the form that each family of intrinsics wants.
+/// Passes the arguments that a row's signature lists.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Instructions.h"
-#include "Lower/Wmma/Convergence.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 
 namespace tessera {
 
-static Value *issueMMA(Builder &B, const MatrixInstruction &I,
-                       const InstructionOperands &O) {
-  std::string Name(I.Intrinsic);
-  if (O.Saturate)
-    Name += ".satfinite";
-  if (isInteger(I.Input))
-    Name += ("." + nameOf(O.TypeA)).str();
-  if (O.TypeB != O.TypeA)
-    Name += ("." + nameOf(O.TypeB)).str();
-  return callOnRegisters(B, intrinsic(B, Name), {O.A, O.B, O.C},
-                         O.C->getType()->getScalarType());
-}
-
-static Value *issueMFMA(Builder &B, const MatrixInstruction &I,
-                        const InstructionOperands &O) {
-  Function *Callee = intrinsic(B, I.Intrinsic);
-  Type *Input = Callee->getArg(0)->getType();
-  Value *NoModifier = B.getInt32(0);
-  return callWaveWide(B, Callee,
-                      {B.CreateBitCast(O.A, Input), B.CreateBitCast(O.B, Input),
-                       O.C, NoModifier, NoModifier, NoModifier});
-}
-
-/// The WMMA intrinsics take bfloat as i16, and bytes as words.
-static Value *asWMMAOperand(Builder &B, Value *Vector) {
+/// \p Vector as the one argument that an overloaded intrinsic takes for it.
+static Value *asOneArgument(Builder &B, Value *Vector, Packing How) {
   Type *T = Vector->getType();
-  if (T->getScalarType()->isBFloatTy())
+  unsigned Length = lengthOf(Vector);
+  if (T->isIntOrIntVectorTy(8))
+    T = Length == 4 ? static_cast<Type *>(B.getInt32Ty())
+                    : FixedVectorType::get(B.getInt32Ty(), Length / 4);
+  else if (T->getScalarType()->isBFloatTy() && How != Packing::Vector)
     T = T->getWithNewType(B.getInt16Ty());
-  else if (T->isIntOrIntVectorTy(8))
-    T = lengthOf(Vector) == 4
-            ? static_cast<Type *>(B.getInt32Ty())
-            : FixedVectorType::get(B.getInt32Ty(), lengthOf(Vector) / 4);
-  return B.CreateBitCast(Vector, T);
-}
-
-static Value *issueWMMA(Builder &B, const MatrixInstruction &I,
-                        const InstructionOperands &O) {
-  Value *Left = asWMMAOperand(B, O.A), *Right = asWMMAOperand(B, O.B),
-        *Sum = asWMMAOperand(B, O.C);
-  unsigned Length = lengthOf(Sum);
-  bool IsNarrow = bitsOf(I.Sum) == 16;
-  bool IsSpread = IsNarrow && I.Style == Encoding::WMMAHalfRegisters;
+  Vector = B.CreateBitCast(Vector, T);
   // packHalfAccumulators looks for this shuffle, so it must not be folded.
-  if (IsSpread)
-    Sum = B.Insert(new ShuffleVectorInst(Sum, createInterleaveMask(Length, 2)));
-
-  SmallVector<Value *> Arguments{Left, Right, Sum};
-  if (isInteger(I.Input))
-    Arguments = {B.getInt1(!isUnsigned(O.TypeA)),
-                 Left,
-                 B.getInt1(!isUnsigned(O.TypeB)),
-                 Right,
-                 Sum,
-                 B.getInt1(O.Saturate)};
-  else if (IsNarrow)
-    Arguments.push_back(/*High=*/B.getFalse());
-  requestHolds(*B.GetInsertBlock()->getParent());
-  Sum = callWaveWide(
-      B, intrinsic(B, I.Intrinsic, {Sum->getType(), Left->getType()}),
-      Arguments);
-
-  if (IsSpread)
-    Sum = B.CreateShuffleVector(Sum, createStrideMask(0, 2, Length));
-  return B.CreateBitCast(Sum, O.C->getType());
+  return How == Packing::HalfRegisters
+             ? B.Insert(new ShuffleVectorInst(Vector,
+                                              createInterleaveMask(Length, 2)))
+             : Vector;
 }
 
 Value *issue(Builder &B, const MatrixInstruction &I,
-             const InstructionOperands &Operands) {
-  if (I.Style == Encoding::MMA)
-    return issueMMA(B, I, Operands);
-  return I.Style == Encoding::MFMA ? issueMFMA(B, I, Operands)
-                                   : issueWMMA(B, I, Operands);
+             const InstructionOperands &O) {
+  assert((!O.Saturate || I.canSaturate()) && "the instruction only wraps");
+  Intrinsic::ID ID = O.Saturate && I.Saturating ? I.Saturating : I.Intrinsic;
+  FunctionType *Fixed = Intrinsic::isOverloaded(ID)
+                            ? nullptr
+                            : Intrinsic::getType(B.getContext(), ID);
+  SmallVector<Value *> Arguments;
+  auto Pass = [&](Value *Matrix, Packing How) {
+    Type *Next = Fixed ? Fixed->getParamType(Arguments.size()) : nullptr;
+    if (How == Packing::Registers)
+      append_range(Arguments, toRegisters(B, Matrix, Next));
+    else
+      Arguments.push_back(Next ? B.CreateBitCast(Matrix, Next)
+                               : asOneArgument(B, Matrix, How));
+  };
+
+  Type *Result = nullptr;
+  for (InstructionArgument Next : I.Signature.Arguments) {
+    switch (Next) {
+    case InstructionArgument::A:
+      Pass(O.A, I.Signature.Factors);
+      break;
+    case InstructionArgument::B:
+      Pass(O.B, I.Signature.Factors);
+      break;
+    case InstructionArgument::C:
+      Pass(O.C, I.Signature.Sums);
+      Result = Fixed ? Fixed->getReturnType() : Arguments.back()->getType();
+      break;
+    case InstructionArgument::IsASigned:
+      Arguments.push_back(B.getInt1(!isUnsigned(I.A)));
+      break;
+    case InstructionArgument::IsBSigned:
+      Arguments.push_back(B.getInt1(!isUnsigned(I.B)));
+      break;
+    case InstructionArgument::Saturates:
+      Arguments.push_back(B.getInt1(O.Saturate));
+      break;
+    case InstructionArgument::Zero1:
+      Arguments.push_back(B.getFalse());
+      break;
+    case InstructionArgument::Zero16:
+      Arguments.push_back(B.getInt16(0));
+      break;
+    case InstructionArgument::Zero32:
+      Arguments.push_back(B.getInt32(0));
+      break;
+    }
+  }
+  CallInst *Call = B.CreateIntrinsic(Result, ID, Arguments);
+  Call->setConvergent();
+
+  if (I.Signature.Sums == Packing::Registers)
+    return fromRegisters(B, resultRegisters(B, Call),
+                         O.C->getType()->getScalarType());
+  Value *Sums = Call;
+  if (I.Signature.Sums == Packing::HalfRegisters)
+    Sums = B.CreateShuffleVector(Sums, createStrideMask(0, 2, lengthOf(O.C)));
+  return B.CreateBitCast(Sums, O.C->getType());
 }
 
 } // namespace tessera

@@ -20,7 +20,6 @@ namespace tessera {
 struct InstructionOperands {
   /// Dense vectors, in the order of the instruction's layouts.
   llvm::Value *A, *B, *C;
-  Element TypeA, TypeB;
   bool Saturate;
 };
 

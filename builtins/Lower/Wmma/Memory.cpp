@@ -123,7 +123,8 @@ Value *transferRuns(Wave &W, const Access &A, const Layout &L,
 
 Value *transferWhole(Wave &W, const Access &A, const Layout &L,
                      Align Alignment) {
-  if (!A.Stored && Alignment == WidestAccess && W.Target.hasLoadMatrix() &&
+  if (!A.Stored && Alignment == WidestAccess &&
+      W.Target.has(Capability::LoadMatrix) &&
       originOf(A.Pointer) == SharedSpace)
     if (Value *Loaded = tryLoadMatrix(W, A, L))
       return Loaded;
@@ -160,8 +161,8 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
 Value *transferTested(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
   auto Narrow = [&] { return transferRuns(W, A, L, Align(A.ElementBytes)); };
-  bool MayUseLoadMatrix =
-      W.Target.hasLoadMatrix() && originOf(A.Pointer) == SharedSpace;
+  bool MayUseLoadMatrix = W.Target.has(Capability::LoadMatrix) &&
+                          originOf(A.Pointer) == SharedSpace;
   Align Wanted = MayUseLoadMatrix
                      ? WidestAccess
                      : Align(runLength(A, L, WidestAccess) * A.ElementBytes);

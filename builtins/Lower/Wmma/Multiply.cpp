@@ -82,8 +82,7 @@ public:
     if (isInteger(P.Result) && !W.Target.opaqueTile(P.C.Kind)) {
       // Over several steps, the instruction would clamp partial sums too.
       std::optional<UnitPlan> Plan = planOnUnit(W.Target, P);
-      if (Plan && Plan->Steps == 1 &&
-          Plan->Instruction->Style != Encoding::MFMA)
+      if (Plan && Plan->Way.steps() == 1 && Plan->Instruction->canSaturate())
         return multiplyOnUnit(W, *Plan, P, /*Saturate=*/true);
     }
     return multiplySaturating(B, P, [&](Product Part) {
@@ -97,15 +96,14 @@ public:
 
 private:
   Value *multiplyKnown(const Product &P) {
-    std::optional<UnitPlan> Plan = planOnUnit(W.Target, P);
-    if (!Plan) {
-      warnOfFallback(P.A.Kind.Type);
-      return multiplyByLane(W, P);
-    }
-    if (Plan->Instruction->Style == Encoding::MFMA &&
-        (isUnsigned(P.A.Kind.Type) || isUnsigned(P.B.Kind.Type)))
+    if (std::optional<UnitPlan> Plan = planOnUnit(W.Target, P))
+      return multiplyOnUnit(W, *Plan, P, /*Saturate=*/false);
+    Product Signed = P;
+    Signed.A.Kind.Type = Signed.B.Kind.Type = Element::S8;
+    if (isInteger(P.Result) && planOnUnit(W.Target, Signed))
       return multiplyAsSigned(P);
-    return multiplyOnUnit(W, *Plan, P, /*Saturate=*/false);
+    warnOfFallback(P.A.Kind.Type);
+    return multiplyByLane(W, P);
   }
 
   /// An unsigned byte u is (u - 128) - (-128), and both of those are signed.
@@ -126,7 +124,7 @@ private:
     std::string Message = formatv(
         "{0} has no matrix instruction for {1}; mma_sync falls back to "
         "shuffles and FMA or dot-product instructions, which are much slower",
-        W.Target.Name, isInteger(Input) ? "8-bit integers" : nameOf(Input));
+        W.Target.name(), isInteger(Input) ? "8-bit integers" : nameOf(Input));
     if (Warned.insert(Message).second)
       B.getContext().diagnose(DiagnosticInfoOptimizationFailure(
                                   "tessera", "NoMatrixInstruction",

@@ -13,6 +13,7 @@
 #define TESSERA_LOWER_WMMA_MULTIPLY_H
 
 #include "Lower/Wmma/Wave.h"
+#include "Target/Covering.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace tessera {
@@ -46,13 +47,10 @@ Product productOf(const WmmaOp &Op, llvm::CallInst &Call);
 /// One matrix instruction, and the way in which it is to cover a product.
 struct UnitPlan {
   const MatrixInstruction *Instruction;
-  /// Whether it computes Dᵀ = Bᵀ Aᵀ.
-  bool IsTransposed;
-  /// How many instructions in a row add to each element.
-  unsigned Steps;
+  Covering Way;
 };
 
-/// The cheapest plan, if the target's matrix unit has the element type.
+/// The cheapest plan, if the target's matrix unit has the element types.
 std::optional<UnitPlan> planOnUnit(const WaveTarget &Target, const Product &P);
 llvm::Value *multiplyOnUnit(Wave &W, const UnitPlan &Plan, const Product &P,
                             bool Saturate);

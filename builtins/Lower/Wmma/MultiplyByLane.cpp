@@ -41,8 +41,9 @@ namespace {
 /// More tile products than this become a loop, over fragments in memory.
 constexpr unsigned MaxUnrolledTiles = 4;
 
-Layout firstTile(Layout L) {
-  return L.without({~(TileEdge - 1), ~(TileEdge - 1)});
+Layout firstTile(const WaveTarget &Target, const Fragment &F) {
+  unsigned Beyond = ~(Target.unit().TileEdge - 1);
+  return Target.layoutOf(F).without({Beyond, Beyond});
 }
 
 /// The rows of \p Down crossed with the columns of \p Across, column-major.
@@ -59,18 +60,17 @@ Layout cross(const Layout &Down, const Layout &Across) {
 class TileMultiplier {
 public:
   TileMultiplier(Wave &W, const Product &P)
-      : A(firstTile(W.Target.layoutOf(P.A.Kind))),
-        B(firstTile(W.Target.layoutOf(P.B.Kind))),
-        C(firstTile(W.Target.layoutOf(P.C.Kind))), Caller(W), P(P) {}
+      : A(firstTile(W.Target, P.A.Kind)), B(firstTile(W.Target, P.B.Kind)),
+        C(firstTile(W.Target, P.C.Kind)), Caller(W), P(P) {}
 
   const Layout A, B, C;
 
   Value *multiply(Value *TileA, Value *TileB, Value *TileC) const {
-    return Caller.repeat("multiply_" + P.A.Kind.name() + "_" + P.B.Kind.name(),
-                         TileC->getType(), {TileA, TileB, TileC},
-                         [&](Wave &W, ArrayRef<Value *> Tiles) {
-                           return expand(W, Tiles[0], Tiles[1], Tiles[2]);
-                         });
+    return Caller.emitOrCall(
+        "multiply_" + P.A.Kind.name() + "_" + P.B.Kind.name(), TileC->getType(),
+        {TileA, TileB, TileC}, [&](Wave &W, ArrayRef<Value *> Tiles) {
+          return expand(W, Tiles[0], Tiles[1], Tiles[2]);
+        });
   }
 
 private:
@@ -78,7 +78,7 @@ private:
     Layout Rows = C.rowsOnly(),
            Columns = C.transposed().rowsOnly().transposed();
     Layout Depth{{}, SmallVector<Coord, 6>(C.LaneBits.size())};
-    for (unsigned K = 0; K != std::min(P.A.Kind.Size.K, TileEdge); ++K)
+    for (unsigned K = 0; K != A.extent().Col; ++K)
       Depth.Elements.push_back({K, 0});
     Layout Sums = cross(Rows, Columns);
 
@@ -177,8 +177,8 @@ Value *multiplyByLane(Wave &W, const Product &Given) {
   P.Result = P.C.Kind.Type = sumTypeOf(P.A.Kind.Type);
   P.C.Vector = castElements(W.B, P.C.Vector, Given.C.Kind.Type, P.Result);
 
-  auto Tiles = [](unsigned Dimension) -> unsigned {
-    return divideCeil(Dimension, TileEdge);
+  auto Tiles = [&](unsigned Dimension) -> unsigned {
+    return divideCeil(Dimension, W.Target.unit().TileEdge);
   };
   Shape Size = P.C.Kind.Size, Grid{Tiles(Size.M), Tiles(Size.N), Tiles(Size.K)};
   auto *Multiply = Grid.M * Grid.N * Grid.K <= MaxUnrolledTiles

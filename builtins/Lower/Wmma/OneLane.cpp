@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/OneLane.h"
-#include "Lower/Matrix/Temporaries.h"
+#include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Multiply.h"
 #include "llvm/IR/MatrixBuilder.h"

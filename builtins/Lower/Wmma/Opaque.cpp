@@ -79,10 +79,11 @@ void storeTile(Builder &B, const Fragment &Tile, Order Memory, Value *Pointer,
 
 /// The rows, or the columns, of this lane's elements of \p Tile, as i32.
 Value *discover(Builder &B, const Fragment &Tile, bool Rows) {
-  // Padded to a stride that is aligned for every type.
+  // The table is padded to a stride that is aligned for every type.
+  constexpr unsigned MinStride = 16;
   bool ByRows = Tile.Memory == Order::Row;
   unsigned Lines = ByRows ? Tile.rows() : Tile.columns();
-  unsigned Stride = std::max(ByRows ? Tile.columns() : Tile.rows(), TileEdge);
+  unsigned Stride = std::max(ByRows ? Tile.columns() : Tile.rows(), MinStride);
   SmallVector<Constant *> Entries;
   for (unsigned I = 0; I != Lines * Stride; ++I)
     Entries.push_back(cast<Constant>(

@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Pipeline.h"
-#include "Lower/Wmma/AddressSpaces.h"
 #include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/OneLane.h"
@@ -18,6 +17,7 @@
 #include "Lower/Wmma/PrivateMemory.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "Lower/Wmma/Split.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -64,6 +64,9 @@ private:
           Calls.push_back(Call);
 
     Wave W(F, WaveTarget::of(F));
+    bool HasWaves = W.Target.has(Capability::Waves);
+    if (HasWaves)
+      requestHolds(F);
     for (CallInst *Call : Calls) {
       const WmmaOp &Op = Operations.at(Call->getCalledFunction());
       if (Error E = check(W.Target, Op, *Call->getCalledFunction())) {
@@ -72,13 +75,13 @@ private:
         continue;
       }
       W.B.SetInsertPoint(Call);
-      if (W.Target.Vendor != WaveTarget::OneLane)
+      if (HasWaves)
         trapOnPrivateMemory(W, *Call);
       if (Value *Result = lower(W, Op, *Call))
         Call->replaceAllUsesWith(Result);
       Call->eraseFromParent();
     }
-    if (W.Target.Vendor == WaveTarget::AMD && W.isOptimized())
+    if (HasWaves && W.isOptimized())
       packHalfAccumulators(F);
   }
 
@@ -97,7 +100,7 @@ private:
     Value *First = Call.getArgOperand(0);
     if (Op.What == WmmaOp::Fill)
       return W.B.CreateVectorSplat(lengthOf(&Call), First);
-    if (W.Target.Vendor == WaveTarget::OneLane)
+    if (!W.Target.has(Capability::Waves))
       return lowerForOneLane(W.B, Op, Call);
 
     auto *Transfer =
@@ -131,7 +134,7 @@ private:
 };
 
 bool hasWaves(const Module &M) {
-  return M.getTargetTriple().isNVPTX() || M.getTargetTriple().isAMDGCN();
+  return Processor::get(M.getTargetTriple(), "", "").has(Capability::Waves);
 }
 
 struct WmmaPass : PassInfoMixin<WmmaPass> {
@@ -154,8 +157,8 @@ private:
   }
 
   static bool finish(Module &M) {
-    return M.getTargetTriple().isNVPTX() ? specializeAddressSpaces(M)
-                                         : holdProducts(M);
+    bool Changed = specializeWmmaPointers(M);
+    return holdWaveInstructions(M) || Changed;
   }
 
   /// For a CPU this happens at the start, so that the matrix lowering has all

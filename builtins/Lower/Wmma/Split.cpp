@@ -9,7 +9,7 @@
 /// fragment of more than 128 elements lies in memory anyway, and that much code
 /// would take the back end seconds.
 ///
-/// On every GPU, a lane's share of a fragment is its share of one 16x16 tile
+/// On every GPU, a lane's share of a fragment is its share of one tile
 /// after another. So the vector is put in stack memory, and a loop applies the
 /// same operation to each tile. The matrix lowering then turns the long loads
 /// and stores that remain into loops too.
@@ -36,16 +36,6 @@ struct Place {
   Place transposed() const { return {Col, Row}; }
 };
 
-Coord tilesOf(const Fragment &F) {
-  return {F.rows() / TileEdge, std::max(F.columns() / TileEdge, 1U)};
-}
-
-/// \p F cut down to one tile, or for a product to one row of \p Depth / 16.
-Fragment tileOf(Fragment F, unsigned Depth = TileEdge) {
-  F.Size = {TileEdge, TileEdge, Depth};
-  return F;
-}
-
 /// A fragment in stack memory.
 struct Buffer {
   Fragment Kind;
@@ -55,7 +45,8 @@ struct Buffer {
 class Splitter {
 public:
   explicit Splitter(Function &F)
-      : B(F.getContext()), Target(WaveTarget::of(F)) {}
+      : B(F.getContext()), Target(WaveTarget::of(F)),
+        TileEdge(Target.unit().TileEdge) {}
 
   /// Leaves a malformed call alone, for the lowering to report.
   void visit(const WmmaOp &Op, CallInst &Call) {
@@ -76,6 +67,17 @@ public:
   }
 
 private:
+  Coord tilesOf(const Fragment &F) const {
+    return {F.rows() / TileEdge, std::max(F.columns() / TileEdge, 1U)};
+  }
+
+  /// \p F cut down to one tile, or for a product to tiles side by side that are
+  /// \p Depth deep.
+  Fragment tileOf(Fragment F, std::optional<unsigned> Depth = {}) const {
+    F.Size = {TileEdge, TileEdge, Depth.value_or(TileEdge)};
+    return F;
+  }
+
   bool isLarge(const Fragment &F) const {
     return Target.numElements(F) > MaxElementsInRegisters;
   }
@@ -118,7 +120,8 @@ private:
                             Tile->getPrimitiveSizeInBits() / 8)};
   }
 
-  Value *read(const Buffer &From, Place At, unsigned Depth = TileEdge) {
+  Value *read(const Buffer &From, Place At,
+              std::optional<unsigned> Depth = {}) {
     auto [Address, Alignment] = locate(From, At);
     return B.CreateAlignedLoad(shareOf(tileOf(From.Kind, Depth)), Address,
                                Alignment);
@@ -154,7 +157,7 @@ private:
   }
 
   Value *emitOnTiles(const WmmaOp &Op, ArrayRef<Value *> Operands,
-                     unsigned Depth = TileEdge) {
+                     std::optional<unsigned> Depth = {}) {
     return emit(
         Op,
         to_vector(map_range(
@@ -266,6 +269,7 @@ private:
 
   Builder B;
   WaveTarget Target;
+  unsigned TileEdge;
   /// The function's buffers of each type, and how many this operation has.
   DenseMap<std::pair<Type *, unsigned>, Value *> Pool;
   DenseMap<Type *, unsigned> InUse;

@@ -30,17 +30,17 @@ Instruction *Wave::lane() {
                 F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Entry.SetCurrentDebugLocation({});
   CallInst *Number = nullptr;
-  if (Target.Vendor == WaveTarget::NVIDIA) {
+  if (Target.has(Capability::LaneRegister)) {
     Number = Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
   } else {
     Number =
         Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_lo,
                               {Entry.getInt32(AllLanes), Entry.getInt32(0)});
-    if (Target.WaveSize == 64)
+    if (Target.waveSize() == 64)
       Number = Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_hi,
                                      {Entry.getInt32(AllLanes), Number});
   }
-  Number->addRangeRetAttr({APInt(32, 0), APInt(32, Target.WaveSize)});
+  Number->addRangeRetAttr({APInt(32, 0), APInt(32, Target.waveSize())});
   return Lane = Number;
 }
 
@@ -79,7 +79,7 @@ Value *Wave::onWords(Value *Vector, function_ref<Value *(Value *)> Move) {
               lengthOf(Vector));
 }
 
-Value *Wave::exchangeAMD(Value *Word, unsigned Mask) {
+Value *Wave::exchangeWord(Value *Word, unsigned Mask) {
   Type *Int = B.getInt32Ty();
   Value *Unused = PoisonValue::get(Int);
   auto DPP = [&](unsigned Control) {
@@ -90,14 +90,14 @@ Value *Wave::exchangeAMD(Value *Word, unsigned Mask) {
   constexpr unsigned RowXorMask = 0x160, QuadSwap1 = 0xb1, QuadSwap2 = 0x4e;
   if (Mask == 32)
     return B.CreateIntrinsic(Intrinsic::amdgcn_permlane64, Int, {Word});
-  if (Target.Version >= 10 && Mask == 16)
+  if (Target.has(Capability::SwapRows) && Mask == 16)
     return B.CreateIntrinsic(Intrinsic::amdgcn_permlanex16, Int,
                              {Unused, Word, B.getInt32(0x76543210),
                               B.getInt32(0xfedcba98), B.getFalse(),
                               B.getTrue()});
-  if (Target.Version >= 10)
+  if (Target.has(Capability::ExchangeInRows))
     return DPP(RowXorMask | Mask);
-  if (Target.Version >= 8 && Mask <= 2)
+  if (Target.has(Capability::ExchangeInQuads) && Mask <= 2)
     return DPP(Mask == 1 ? QuadSwap1 : QuadSwap2);
   // ds_swizzle's bit mode: an AND mask in bits 0 to 4, an XOR mask from bit 10.
   return B.CreateIntrinsic(Intrinsic::amdgcn_ds_swizzle,
@@ -106,29 +106,29 @@ Value *Wave::exchangeAMD(Value *Word, unsigned Mask) {
 
 Value *Wave::exchange(Value *Vector, unsigned Bit) {
   unsigned Mask = 1U << Bit;
-  if (Mask == 32 && Target.Version < 11)
+  if (Mask == 32 && !Target.has(Capability::SwapHalves))
     return read(Vector, B.CreateXor(lane(), Mask));
   return onWords(Vector, [&](Value *Word) -> Value * {
-    if (Target.Vendor == WaveTarget::AMD)
-      return exchangeAMD(Word, Mask);
+    if (!Target.has(Capability::Shuffle))
+      return exchangeWord(Word, Mask);
     return B.CreateIntrinsic(
         Intrinsic::nvvm_shfl_sync_bfly_i32,
         {B.getInt32(AllLanes), Word, B.getInt32(Mask), B.getInt32(WholeWarp)});
   });
 }
 
-Value *Wave::readAMD(Value *Word, Value *Source) {
+Value *Wave::permuteWord(Value *Word, Value *Source) {
   auto Permute = [&](Value *From, Value *Data) {
     return B.CreateIntrinsic(Intrinsic::amdgcn_ds_bpermute,
                              {B.CreateShl(From, 2), Data});
   };
-  if (Target.WaveSize == 32 || Target.Version != 11)
+  if (Target.has(Capability::PermuteInWave))
     return Permute(Source, Word);
-  // In an RDNA3 wave of 64, ds_bpermute stays within each half.
+  // Each lane reads from its own half and from a copy of the other half.
   Value *Crossing = B.CreateAnd(B.CreateXor(Source, lane()), 32);
   Value *InOwnHalf = B.CreateXor(Source, Crossing);
   Value *Near = Permute(InOwnHalf, Word);
-  Value *Far = Permute(InOwnHalf, exchangeAMD(Word, 32));
+  Value *Far = Permute(InOwnHalf, exchangeWord(Word, 32));
   return B.CreateSelect(B.CreateIsNull(Crossing), Near, Far);
 }
 
@@ -136,7 +136,7 @@ Value *Wave::readAMD(Value *Word, Value *Source) {
 Value *Wave::readByScanning(Value *Vector, Value *Source) {
   Value *Kept = nullptr;
   BasicBlock *Before = B.GetInsertBlock();
-  emitLoop(B, B.getInt32(Target.WaveSize), [&](Value *Index) {
+  emitLoop(B, B.getInt32(Target.waveSize()), [&](Value *Index) {
     BasicBlock *Body = B.GetInsertBlock();
     PHINode *SoFar = PHINode::Create(Vector->getType(), 2, "", Body->begin());
     Value *Offered = onWords(Vector, [&](Value *Word) {
@@ -151,14 +151,13 @@ Value *Wave::readByScanning(Value *Vector, Value *Source) {
 }
 
 Value *Wave::read(Value *Vector, Value *Source) {
-  bool IsAMD = Target.Vendor == WaveTarget::AMD;
-  // ds_bpermute came with gfx8, and a way across RDNA's halves with gfx11.
-  if (IsAMD &&
-      (Target.Version < 8 || (Target.Version == 10 && Target.WaveSize == 64)))
+  if (!Target.has(Capability::Shuffle) &&
+      !Target.has(Capability::PermuteInWave) &&
+      !Target.has(Capability::PermuteInHalves))
     return readByScanning(Vector, Source);
   return onWords(Vector, [&](Value *Word) -> Value * {
-    if (IsAMD)
-      return readAMD(Word, Source);
+    if (!Target.has(Capability::Shuffle))
+      return permuteWord(Word, Source);
     return B.CreateIntrinsic(
         Intrinsic::nvvm_shfl_sync_idx_i32,
         {B.getInt32(AllLanes), Word, Source, B.getInt32(WholeWarp)});
@@ -166,7 +165,7 @@ Value *Wave::read(Value *Vector, Value *Source) {
 }
 
 void Wave::synchronize() {
-  if (Target.Vendor == WaveTarget::NVIDIA) {
+  if (Target.has(Capability::WaveBarrier)) {
     B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {B.getInt32(AllLanes)});
     return;
   }
@@ -198,8 +197,9 @@ static Function *createHelper(Function &Caller, FunctionType *Type,
   return Helper;
 }
 
-Value *Wave::repeat(const Twine &Name, Type *Result, ArrayRef<Value *> Operands,
-                    function_ref<Value *(Wave &, ArrayRef<Value *>)> Body) {
+Value *Wave::emitOrCall(const Twine &Name, Type *Result,
+                        ArrayRef<Value *> Operands,
+                        function_ref<Value *(Wave &, ArrayRef<Value *>)> Body) {
   constexpr unsigned MaxInline = 4;
   if (++Repetitions <= MaxInline)
     return Body(*this, Operands);

@@ -29,8 +29,8 @@ struct Distributed {
 /// The wave that runs one function. All code is built at the position of B.
 class Wave {
 public:
-  Wave(llvm::Function &F, WaveTarget Target)
-      : B(F.getContext()), Target(std::move(Target)), F(F) {}
+  Wave(llvm::Function &F, const WaveTarget &Target)
+      : B(F.getContext()), Target(Target), F(F) {}
 
   Builder B;
   const WaveTarget Target;
@@ -57,7 +57,7 @@ public:
   /// Emits the long piece of code \p Body on \p Operands. The back ends take
   /// more than linear time over many of those, so after the first few, all that
   /// have one \p Name become calls of one function.
-  llvm::Value *repeat(
+  llvm::Value *emitOrCall(
       const llvm::Twine &Name, llvm::Type *Result,
       llvm::ArrayRef<llvm::Value *> Operands,
       llvm::function_ref<llvm::Value *(Wave &, llvm::ArrayRef<llvm::Value *>)>
@@ -67,8 +67,8 @@ private:
   llvm::Instruction *lane();
   llvm::Value *onWords(llvm::Value *Vector,
                        llvm::function_ref<llvm::Value *(llvm::Value *)> Move);
-  llvm::Value *exchangeAMD(llvm::Value *Word, unsigned Mask);
-  llvm::Value *readAMD(llvm::Value *Word, llvm::Value *Source);
+  llvm::Value *exchangeWord(llvm::Value *Word, unsigned Mask);
+  llvm::Value *permuteWord(llvm::Value *Word, llvm::Value *Source);
   llvm::Value *readByScanning(llvm::Value *Vector, llvm::Value *Source);
 
   llvm::Function &F;

@@ -28,7 +28,7 @@ typedef C c_t __attribute__((matrix_type(32, 12)));
 
 // CHECK: instructions.c:[[@LINE+6]]:{{[0-9]+}}: remark: 32x12x16 product of {{.*}} uses [[NAME]] in
 // CHECK: {{^[[:space:]]+({vex}[[:space:]]+)?}}[[NAME]]
-// ZMM: remark: 32x12x16 product of float uses fused multiply-add in 32x12 tiles (16 lanes)
+// ZMM: remark: 32x12x16 product of float uses fused multiply-add in 32x12 tiles (vectors of 16)
 // ZMM: vfmadd231ps {{.*}}%zmm
 // YMM: vfmadd231ps {{.*}}%ymm
 void f(a_t *a, b_t *b, c_t *c) {

@@ -29,7 +29,7 @@ int main(void) {
     assert(!signbit(low[1][1]) && !signbit(high[1][1]));
   }
 
-  // An unused lane that held zero would make a NaN of these infinities.
+  // An unused position that held zero would make a NaN of these infinities.
   a = c + 1.f;
   b = c + INFINITY;
   feclearexcept(FE_ALL_EXCEPT);

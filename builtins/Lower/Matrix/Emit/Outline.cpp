@@ -1,0 +1,73 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Extracts nests of loops, and merges those that are alike.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Emit/Outline.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/StructuralHash.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/FunctionComparator.h"
+
+using namespace llvm;
+
+namespace tessera::matrix {
+
+bool isWorthACall(const Product &P) {
+  constexpr uint64_t MinTerms = 2048;
+  const Function &F = *P.Result->getFunction();
+  // A call in a funclet would need a bundle.
+  return uint64_t(P.extent().size()) * P.Size.K >= MinTerms &&
+         !F.getParent()->getTargetTriple().isGPU() &&
+         !(F.hasPersonalityFn() &&
+           isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
+}
+
+void outlineNests(Function &F, ArrayRef<Nest> Nests) {
+  if (Nests.empty())
+    return;
+  CodeExtractorAnalysisCache Cache(F);
+  GlobalNumberState Globals;
+  DenseMap<stable_hash, SmallVector<Function *, 1>> Made;
+  // The cache points into these.
+  SmallVector<Function *> Merged;
+  for (auto [First, After] : Nests) {
+    df_iterator_default_set<BasicBlock *> Seen;
+    Seen.insert(After);
+    SmallVector<BasicBlock *> Blocks;
+    for (BasicBlock *Block : depth_first_ext(First, Seen))
+      Blocks.push_back(Block);
+    Function *New = CodeExtractor(Blocks).extractCodeRegion(Cache);
+    if (!New)
+      continue;
+    New->setName(F.getName() + ".product");
+    New->removeFnAttr(Attribute::AlwaysInline);
+    New->addFnAttr(Attribute::NoInline);
+    if (F.hasFnAttribute(Attribute::StrictFP))
+      cast<CallBase>(New->user_back())->addFnAttr(Attribute::StrictFP);
+
+    auto &Candidates = Made[StructuralHash(*New)];
+    auto *Same = find_if(Candidates, [&](Function *Old) {
+      return FunctionComparator(Old, New, &Globals).compare() == 0;
+    });
+    if (Same == Candidates.end()) {
+      Candidates.push_back(New);
+    } else {
+      New->replaceAllUsesWith(*Same);
+      Merged.push_back(New);
+    }
+  }
+  for (Function *Unused : Merged)
+    Unused->eraseFromParent();
+}
+
+} // namespace tessera::matrix

@@ -1,0 +1,187 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// For each block of the result:
+///  1. Clear a buffer of sums.
+///  2. Go along k, and add the product of one block of A and one of B to it.
+///  3. Evaluate the rest of the expression on those sums, and write it.
+///
+/// All blocks of the result have one size, so that one kernel serves them. The
+/// last of a row or column reaches back into its neighbour, and step 3 skips
+/// what they share.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Matrix/Product/Blocks.h"
+#include "Lower/Matrix/Emit/Loops.h"
+#include "Lower/Matrix/Emit/Temporaries.h"
+
+using namespace llvm;
+
+namespace tessera::matrix {
+namespace {
+
+/// The size of the sums, and of each factor's block.
+constexpr unsigned BlockBytes = MaxStackFrame / 3;
+constexpr unsigned MaxColumns = 64, RowMultiple = 16, DepthMultiple = 4;
+
+Shape chooseBlock(Shape Whole, unsigned ElementBytes) {
+  unsigned Elements = bit_floor(BlockBytes / ElementBytes);
+  auto EqualShare = [](unsigned Total, unsigned Most) -> unsigned {
+    return divideCeil(Total, divideCeil(Total, Most));
+  };
+  Shape Block = Whole;
+  Block.M = std::min<unsigned>(
+      Whole.M,
+      alignTo(EqualShare(Whole.M, Elements / MaxColumns), RowMultiple));
+  Block.N = EqualShare(Whole.N, MaxColumns);
+  // Terms cannot be shared, so a few are left over for a kernel of their own.
+  unsigned Depth = Elements / std::max({Block.M, Block.N, RowMultiple});
+  if (Whole.K > Depth)
+    Block.K = alignDown(Whole.K / divideCeil(Whole.K, Depth), DepthMultiple);
+  return Block;
+}
+
+/// The rows or columns of one block.
+struct Stretch {
+  Counter Start;
+  /// Whether the block before has the first Shared of them too; null if never.
+  Value *ReachesBack = nullptr;
+  unsigned Shared = 0;
+};
+
+void forEachStretch(Builder &B, unsigned Total, unsigned Size,
+                    function_ref<void(const Stretch &)> Body) {
+  emitLoop(B, divideCeil(Total, Size), Size, {}, [&](Counter I) {
+    if (Total % Size == 0)
+      return Body({I});
+    Value *Last = ConstantInt::get(I.Value->getType(), Total - Size);
+    Value *ReachesBack = B.CreateICmpUGT(I.Value, Last);
+    Body({{B.CreateSelect(ReachesBack, Last, I.Value), Total - Size},
+          ReachesBack,
+          Size - Total % Size});
+  });
+}
+
+class BlockedProduct {
+public:
+  BlockedProduct(Reader &Tree, const Product &P, Value *Expression,
+                 const View &To)
+      : Tree(Tree), B(Tree.builder()), P(P), Expression(Expression), To(To),
+        Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
+        Block(chooseBlock(P.Size, Mul.Sum->getScalarSizeInBits() / 8)),
+        Sums{nullptr, Mul.Sum, {Block.M, Block.N}, nullptr, CacheLine} {}
+
+  void emit(function_ref<void(const Kernel &)> Report) {
+    Sums.Pointer = createTemporary(B, Sums.denseBytes(), Sums.Alignment);
+    forEachStretch(B, P.Size.N, Block.N, [&](const Stretch &Columns) {
+      forEachStretch(B, P.Size.M, Block.M, [&](const Stretch &Rows) {
+        clear();
+        accumulate({Rows.Start, Columns.Start}, Report);
+        finish(Rows, Columns);
+      });
+    });
+    B.CreateLifetimeEnd(Sums.Pointer);
+  }
+
+private:
+  void clear();
+  void accumulate(Origin At, function_ref<void(const Kernel &)> Report);
+  void finish(const Stretch &Rows, const Stretch &Columns);
+  void finishColumn(Origin Corner, Counter Column, unsigned FirstRow);
+
+  Reader &Tree;
+  Builder &B;
+  const Product &P;
+  Value *Expression;
+  const View &To;
+  Multiplier Mul;
+  Shape Block;
+  View Sums;
+};
+
+void BlockedProduct::clear() {
+  Extent Flat{Sums.Size.size(), 1};
+  forEachBlock(B, Flat, {4 * Mul.Width, 1}, Mul.Width,
+               [&](Origin At, const Layout &L) {
+                 for (const CellVector &Cells : L)
+                   Tree.memory().store(Sums.as(Flat), At, Cells,
+                                       Mul.zero(B, Cells.size()));
+               });
+}
+
+void BlockedProduct::accumulate(Origin At,
+                                function_ref<void(const Kernel &)> Report) {
+  auto Add = [&](Counter K, unsigned Depth) {
+    Product Piece = P;
+    Piece.C = nullptr;
+    Piece.Size = {Block.M, Block.N, Depth};
+    bool IsRest = Depth < Block.K;
+    ProductBlock Where{{P.extentOfA(), {At.Row, K}},
+                       {P.extentOfB(), {K, At.Column}},
+                       Sums,
+                       /*IsCompact=*/IsRest};
+    Kernel Code(Tree, Piece, nullptr, /*KeepsSums=*/false, &Where);
+    if (!IsRest)
+      Report(Code);
+    Code.emit(Sums);
+  };
+  emitLoop(B, P.Size.K / Block.K, Block.K, {},
+           [&](Counter K) { Add(K, Block.K); });
+  if (unsigned Rest = P.Size.K % Block.K) {
+    const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
+    unsigned First = P.Size.K - Rest;
+    Add({ConstantInt::get(B.getIndexTy(DL, DL.getAllocaAddrSpace()), First),
+         First},
+        Rest);
+  }
+}
+
+void BlockedProduct::finishColumn(Origin Corner, Counter Column,
+                                  unsigned FirstRow) {
+  unsigned Width = Tree.shared().Target.Unit.width(Mul.Sum);
+  forEachSpan(B, Block.M - FirstRow, Width, false, [&](Span Rows) {
+    CellVector Cells =
+        columnLayout({FirstRow + Rows.First, 0}, {Rows.Count, 1}, Width)
+            .front();
+    Origin At{Rows.From, Column};
+    Window W = Tree.inside({P.extent(), Corner}, At);
+    Value *V = Tree.memory().load(Sums, At, Cells, Reach::Exact);
+    Tree.memory().store(To, W.At, Cells,
+                        finishSums(Tree, P, Expression, W, Cells, V, P.C));
+    Tree.memory().forget();
+  });
+}
+
+void BlockedProduct::finish(const Stretch &Rows, const Stretch &Columns) {
+  Origin Corner{Rows.Start, Columns.Start};
+  emitLoop(B, Block.N, 1, {}, [&](Counter Column) {
+    auto Write = [&] {
+      if (!Rows.ReachesBack)
+        return finishColumn(Corner, Column, 0);
+      emitIf(B, Rows.ReachesBack,
+             [&] { finishColumn(Corner, Column, Rows.Shared); });
+      emitIf(B, B.CreateNot(Rows.ReachesBack),
+             [&] { finishColumn(Corner, Column, 0); });
+    };
+    if (!Columns.ReachesBack)
+      return Write();
+    Value *IsShared =
+        B.CreateICmpULT(Column.Value, ConstantInt::get(Column.Value->getType(),
+                                                       Columns.Shared));
+    emitIf(B, B.CreateNot(B.CreateAnd(Columns.ReachesBack, IsShared)), Write);
+  });
+}
+
+} // namespace
+
+void emitInBlocks(Reader &Tree, const Product &P, Value *Expression,
+                  const View &To, function_ref<void(const Kernel &)> Report) {
+  BlockedProduct(Tree, P, Expression, To).emit(Report);
+}
+
+} // namespace tessera::matrix

@@ -1,0 +1,98 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// How a product is cut into tiles whose sums stay in registers.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_LOWER_MATRIX_PRODUCT_PLAN_H
+#define TESSERA_LOWER_MATRIX_PRODUCT_PLAN_H
+
+#include "IR/Operation.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace tessera::matrix {
+
+/// Bands of rows of the result, each of which is computed from left to right in
+/// tiles. A tile takes steps along k, and then it is finished.
+struct Panel {
+  /// There are Count bands of Rows rows, from row First on.
+  unsigned First = 0, Rows = 0, Count = 1;
+  /// The columns of a tile. One tile may have fewer.
+  unsigned Columns = 1;
+  /// The positions of the widest vector of sums.
+  unsigned Width = 1;
+  /// How many positions share the terms of one element. With 8 rows and a
+  /// spread of 2, a vector of 16 holds the sums over even k and over odd k,
+  /// side by side.
+  unsigned Spread = 1;
+  /// How many sets of sums take turns, to hide the latency of a small tile.
+  unsigned Chains = 1;
+  /// The steps in each trip of the loop along k.
+  unsigned Unroll = 1;
+  /// Whether the narrowest tile comes first, and copies the band of A in the
+  /// form that the steps read.
+  bool IsPacked = false;
+  /// Whether sums start as C, as opposed to having C added at the end.
+  bool StartsFromC = false;
+
+  /// The vectors that hold one column of a tile.
+  unsigned vectors() const { return llvm::divideCeil(Rows * Spread, Width); }
+  unsigned narrowestTile(unsigned N) const { return (N - 1) % Columns + 1; }
+};
+
+/// Invariants:
+///  1. The panels cover each row of the result once, from top to bottom.
+///  2. A panel's width and spread are powers of two, the second no greater.
+///  3. No tile is empty, or wider than the result.
+///  4. Each trip of a loop along k gives every chain the same number of steps.
+///  5. A dense plan is one tile with no loop.
+struct Plan {
+  llvm::SmallVector<Panel, 2> Panels;
+  /// Whether there is one tile, whose vectors run on from column to column.
+  bool IsDense = false;
+  /// Whether there are no loops at all.
+  bool IsStraight = false;
+  /// How many instructions a straight plan takes.
+  unsigned StraightLength = 0;
+  /// Whether memory is accessed without masks. A load must wait long for a
+  /// masked store, and in a small product nothing hides that wait.
+  bool AvoidsMasks = false;
+
+  llvm::Error verify(Shape Size) const;
+
+  bool hasOneTile(Shape Size) const {
+    return Panels[0].Rows == Size.M && Panels[0].Columns == Size.N;
+  }
+};
+
+/// What the planner must know of the statement around a product.
+struct ProductContext {
+  /// Whether reading A takes more than a load.
+  bool IsAComputed = false;
+  /// The instructions to read one vector of A, and to finish one of the result.
+  unsigned LengthOfA = 1, LengthOfResult = 1;
+  /// Whether neighbours in a column of B are far apart.
+  bool IsBTransposed = false;
+  /// Whether each column of B takes a register for its address.
+  bool IsBStrided = false;
+  /// How many operands are transposed first, each in loops of its own.
+  unsigned Transpositions = 0;
+  /// Whether the result, or what is added to it, is held in registers.
+  bool KeepsSums = false;
+  /// Whether sums start as a value in memory of their own type.
+  bool ResumesSums = false;
+  /// Whether no position may compute anything but the product's own terms.
+  bool IsStrict = false;
+  /// Whether the basic block already has so many products without loops that
+  /// another would slow the compiler down.
+  bool IsCrowded = false;
+};
+
+} // namespace tessera::matrix
+
+#endif // TESSERA_LOWER_MATRIX_PRODUCT_PLAN_H

@@ -1,0 +1,170 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The rows. The instructions' register layouts are facts from the PTX ISA and
+/// NVIDIA's CuTe, and from AMD's ISA guides and matrix instruction calculator.
+/// A test compares each with those sources' tables.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Target/MatrixUnits.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+
+using namespace llvm;
+using namespace llvm::Intrinsic;
+
+namespace tessera {
+namespace {
+
+using Arg = InstructionArgument;
+constexpr FragmentUse Operand = FragmentUse::A, Sums = FragmentUse::Accumulator;
+constexpr Element F16 = Element::F16, BF16 = Element::BF16,
+                  TF32 = Element::TF32, F32 = Element::F32, F64 = Element::F64,
+                  S8 = Element::S8, U8 = Element::U8, I32 = Element::I32;
+
+constexpr Arg Matrices[] = {Arg::A, Arg::B, Arg::C};
+
+// A product does not change if M, N or K is renumbered in both matrices that
+// have it, nor if it is computed as Dᵀ = Bᵀ Aᵀ. The layouts of tiles spend that
+// freedom on two things: a lane's elements lie side by side in a row, and the
+// accumulator is laid out like matrix_a. On AMD that takes the transposed form.
+
+// clang-format off
+
+// NVIDIA: mma.sync
+
+constexpr TileLayout NVIDIATiles[] = {
+    {Operand, 8, "c0 c1 r3 | c2 c3 r0 r1 r2"},
+    {Operand, 0, "c0 r3 c3 | c1 c2 r0 r1 r2"},
+    {Sums,    0, "c0 r3 c3 | c1 c2 r0 r1 r2"}};
+
+constexpr StringLiteral M16N8 = "c0 r3 | c1 c2 r0 r1 r2", M8N8 = "c0 | c1 c2 r0 r1 r2";
+constexpr InstructionForm
+    Halves8  {{16, 8,  8}, "c0 r3       | c1 c2 r0 r1 r2", "r0       | r1 r2 c0 c1 c2", M16N8},
+    Halves16 {{16, 8, 16}, "c0 r3 c3    | c1 c2 r0 r1 r2", "r0 r3    | r1 r2 c0 c1 c2", M16N8},
+    Bytes8x8 {{ 8, 8, 16}, "c0 c1       | c2 c3 r0 r1 r2", "r0 r1    | r2 r3 c0 c1 c2", M8N8},
+    Bytes16  {{16, 8, 16}, "c0 c1 r3    | c2 c3 r0 r1 r2", "r0 r1    | r2 r3 c0 c1 c2", M16N8},
+    Bytes32  {{16, 8, 32}, "c0 c1 r3 c4 | c2 c3 r0 r1 r2", "r0 r1 r4 | r2 r3 c0 c1 c2", M16N8},
+    Words8x8 {{ 8, 8,  4}, "            | c0 c1 r0 r1 r2", "         | r0 r1 c0 c1 c2", M8N8},
+    Words8   {{16, 8,  8}, "r3 c2       | c0 c1 r0 r1 r2", "r2       | r0 r1 c0 c1 c2", M16N8},
+    Words16  {{16, 8, 16}, "r3 c2 c3    | c0 c1 r0 r1 r2", "r2 r3    | r0 r1 c0 c1 c2", M16N8};
+
+constexpr InstructionSignature MMA{Packing::Registers, Packing::Registers, Matrices};
+
+#define TESSERA_MMA_BYTES(Needs, Form, Name)                                    \
+    {Needs, S8, S8, I32, Form, MMA, Name##_s8,    Name##_satfinite_s8},         \
+    {Needs, S8, U8, I32, Form, MMA, Name##_s8_u8, Name##_satfinite_s8_u8},      \
+    {Needs, U8, S8, I32, Form, MMA, Name##_u8_s8, Name##_satfinite_u8_s8},      \
+    {Needs, U8, U8, I32, Form, MMA, Name##_u8,    Name##_satfinite_u8}
+
+constexpr MatrixInstruction NVIDIAInstructions[] = {
+    {"!sm_80", F16,  F16,  F32, Halves8,  MMA, nvvm_mma_m16n8k8_row_col_f32_f32},
+    {"!sm_80", F16,  F16,  F16, Halves8,  MMA, nvvm_mma_m16n8k8_row_col_f16_f16},
+    TESSERA_MMA_BYTES("!sm_80", Bytes8x8,      nvvm_mma_m8n8k16_row_col),
+    {"sm_80",  F16,  F16,  F32, Halves16, MMA, nvvm_mma_m16n8k16_row_col_f32_f32},
+    {"sm_80",  F16,  F16,  F16, Halves16, MMA, nvvm_mma_m16n8k16_row_col_f16_f16},
+    {"sm_80",  BF16, BF16, F32, Halves16, MMA, nvvm_mma_m16n8k16_row_col_bf16},
+    TESSERA_MMA_BYTES("sm_80",  Bytes16,       nvvm_mma_m16n8k16_row_col),
+    TESSERA_MMA_BYTES("sm_80",  Bytes32,       nvvm_mma_m16n8k32_row_col),
+    {"sm_80",  TF32, TF32, F32, Words8,   MMA, nvvm_mma_m16n8k8_row_col_tf32},
+    {"sm_80",  F64,  F64,  F64, Words8x8, MMA, nvvm_mma_m8n8k4_row_col_f64},
+    {"sm_90",  F64,  F64,  F64, Words16,  MMA, nvvm_mma_m16n8k16_row_col_f64}};
+
+// CDNA: MFMA
+
+constexpr TileLayout CDNATiles[] = {
+    {Operand, 64, "c0 c1 | r2 r3 r0 r1 c2 c3"},
+    {Sums,    64, "c0 c1 | r2 r3 r0 r1 c2 c3"},
+    {Operand,  0, "c0 c1 | r0 r1 r2 r3 c2 c3"},
+    {Sums,     0, "c0 c1 | r0 r1 r2 r3 c2 c3"}};
+
+constexpr StringLiteral MFMASum = "r0 r1 | c0 c1 c2 c3 r2 r3";
+constexpr InstructionForm
+    MFMA4   {{16, 16,  4}, "            | r0 r1 r2 r3 c0 c1", "            | c0 c1 c2 c3 r0 r1", MFMASum},
+    MFMA8   {{16, 16,  8}, "c0          | r0 r1 r2 r3 c1 c2", "r0          | c0 c1 c2 c3 r1 r2", MFMASum},
+    MFMA16  {{16, 16, 16}, "c0 c1       | r0 r1 r2 r3 c2 c3", "r0 r1       | c0 c1 c2 c3 r2 r3", MFMASum},
+    MFMA32  {{16, 16, 32}, "c0 c1 c2    | r0 r1 r2 r3 c3 c4", "r0 r1 r2    | c0 c1 c2 c3 r3 r4", MFMASum},
+    MFMA64  {{16, 16, 64}, "c0 c1 c2 c3 | r0 r1 r2 r3 c4 c5", "r0 r1 r2 r3 | c0 c1 c2 c3 r4 r5", MFMASum},
+    MFMAF64 {{16, 16,  4}, MFMA4.A,                           MFMA4.B,                           "r2 r3 | c0 c1 c2 c3 r0 r1"};
+
+constexpr Arg WithBroadcasts[] = {Arg::A, Arg::B, Arg::C, Arg::Zero32, Arg::Zero32, Arg::Zero32};
+constexpr InstructionSignature MFMA{Packing::Vector, Packing::Vector, WithBroadcasts};
+
+constexpr MatrixInstruction CDNAInstructions[] = {
+    {"",              F16,  F16,  F32, MFMA16,  MFMA, amdgcn_mfma_f32_16x16x16f16},
+    {"gfx950-insts",  F16,  F16,  F32, MFMA32,  MFMA, amdgcn_mfma_f32_16x16x32_f16},
+    {"!gfx90a-insts", BF16, BF16, F32, MFMA8,   MFMA, amdgcn_mfma_f32_16x16x8bf16},
+    {"gfx90a-insts",  BF16, BF16, F32, MFMA16,  MFMA, amdgcn_mfma_f32_16x16x16bf16_1k},
+    {"gfx950-insts",  BF16, BF16, F32, MFMA32,  MFMA, amdgcn_mfma_f32_16x16x32_bf16},
+    {"!gfx940-insts", S8,   S8,   I32, MFMA16,  MFMA, amdgcn_mfma_i32_16x16x16i8},
+    {"gfx940-insts",  S8,   S8,   I32, MFMA32,  MFMA, amdgcn_mfma_i32_16x16x32_i8},
+    {"gfx950-insts",  S8,   S8,   I32, MFMA64,  MFMA, amdgcn_mfma_i32_16x16x64_i8},
+    {"xf32-insts",    TF32, TF32, F32, MFMA8,   MFMA, amdgcn_mfma_f32_16x16x8_xf32},
+    {"",              F32,  F32,  F32, MFMA4,   MFMA, amdgcn_mfma_f32_16x16x4f32},
+    {"gfx90a-insts",  F64,  F64,  F64, MFMAF64, MFMA, amdgcn_mfma_f64_16x16x4f64}};
+
+// RDNA3 and RDNA4: WMMA
+
+constexpr TileLayout
+    RDNA3W32Tiles[] = {{Operand, 0, "c0 c1 c2 c3 | r3 r0 r1 r2 0"},   {Sums, 0, "c0 c1 c2 | r3 r0 r1 r2 c3"}},
+    RDNA3W64Tiles[] = {{Operand, 0, "c0 c1 c2 c3 | r2 r3 r0 r1 0 0"}, {Sums, 0, "c0 c1    | r2 r3 r0 r1 c2 c3"}},
+    RDNA4W32Tiles[] = {{Operand, 0, "c0 c1 c2    | r0 r1 r2 r3 c3"},    {Sums, 0, "c0 c1 c2 | r0 r1 r2 r3 c3"}},
+    RDNA4W64Tiles[] = {{Operand, 0, "c0 c1       | r0 r1 r2 r3 c3 c2"}, {Sums, 0, "c0 c1    | r0 r1 r2 r3 c3 c2"}};
+
+constexpr InstructionForm
+    RDNA3W32       {{16, 16, 16}, "c0 c1 c2 c3 | r0 r1 r2 r3 0",     "r0 r1 r2 r3 | c0 c1 c2 c3 0",     "r1 r2 r3 | c0 c1 c2 c3 r0"},
+    RDNA3W64       {{16, 16, 16}, "c0 c1 c2 c3 | r0 r1 r2 r3 0 0",   "r0 r1 r2 r3 | c0 c1 c2 c3 0 0",   "r2 r3    | c0 c1 c2 c3 r0 r1"},
+    RDNA4W32Halves {{16, 16, 16}, "c0 c1 c3    | r0 r1 r2 r3 c2",    "r0 r1 r3    | c0 c1 c2 c3 r2",    "r0 r1 r2 | c0 c1 c2 c3 r3"},
+    RDNA4W32Bytes  {{16, 16, 16}, "c0 c1 c2    | r0 r1 r2 r3 c3",    "r0 r1 r2    | c0 c1 c2 c3 r3",    RDNA4W32Halves.D},
+    RDNA4W64Halves {{16, 16, 16}, "c0 c1       | r0 r1 r2 r3 c2 c3", "r0 r1       | c0 c1 c2 c3 r2 r3", "r0 r1    | c0 c1 c2 c3 r3 r2"},
+    RDNA4W64Bytes  {{16, 16, 16}, "c0 c1       | r0 r1 r2 r3 c3 c2", "r0 r1       | c0 c1 c2 c3 r3 r2", RDNA4W64Halves.D};
+
+constexpr Arg WithHalfSelect[] = {Arg::A, Arg::B, Arg::C, Arg::Zero1},
+              WithSigns[] = {Arg::IsASigned, Arg::A, Arg::IsBSigned, Arg::B, Arg::C, Arg::Saturates};
+constexpr InstructionSignature
+    WMMA        {Packing::BitVector, Packing::Vector,        Matrices},
+    WMMABytes   {Packing::Vector,    Packing::Vector,        WithSigns},
+    RDNA3Halves {Packing::BitVector, Packing::HalfRegisters, WithHalfSelect},
+    RDNA4Halves {Packing::BitVector, Packing::BitVector,     WithHalfSelect};
+
+#define TESSERA_WMMA_BYTES(Form, Signature, Name)                               \
+    {"", S8, S8, I32, Form, Signature, Name}, {"", S8, U8, I32, Form, Signature, Name}, \
+    {"", U8, S8, I32, Form, Signature, Name}, {"", U8, U8, I32, Form, Signature, Name}
+
+#define TESSERA_RDNA(Halves, Bytes, NarrowSums)                                 \
+    {"", F16,  F16,  F32,  Halves, WMMA,       amdgcn_wmma_f32_16x16x16_f16},   \
+    {"", F16,  F16,  F16,  Halves, NarrowSums, amdgcn_wmma_f16_16x16x16_f16},   \
+    {"", BF16, BF16, F32,  Halves, WMMA,       amdgcn_wmma_f32_16x16x16_bf16},  \
+    {"", BF16, BF16, BF16, Halves, NarrowSums, amdgcn_wmma_bf16_16x16x16_bf16}, \
+    TESSERA_WMMA_BYTES(Bytes, WMMABytes,       amdgcn_wmma_i32_16x16x16_iu8)
+
+constexpr MatrixInstruction
+    RDNA3W32Instructions[] = {TESSERA_RDNA(RDNA3W32,       RDNA3W32,      RDNA3Halves)},
+    RDNA3W64Instructions[] = {TESSERA_RDNA(RDNA3W64,       RDNA3W64,      RDNA3Halves)},
+    RDNA4W32Instructions[] = {TESSERA_RDNA(RDNA4W32Halves, RDNA4W32Bytes, RDNA4Halves)},
+    RDNA4W64Instructions[] = {TESSERA_RDNA(RDNA4W64Halves, RDNA4W64Bytes, RDNA4Halves)};
+
+/// A GPU has the first unit whose requirement and wave size it meets. One with
+/// no such instructions borrows the layouts of NVIDIA or CDNA.
+constexpr MatrixUnit Units[] = {
+    {"nvidia",    "sm_75",                      32, 16, NVIDIATiles,   NVIDIAInstructions},
+    {"cdna",      "mai-insts",                  64, 16, CDNATiles,     CDNAInstructions},
+    {"rdna3-w32", "gfx11-insts !gfx12-insts",   32, 16, RDNA3W32Tiles, RDNA3W32Instructions},
+    {"rdna3-w64", "gfx11-insts !gfx12-insts",   64, 16, RDNA3W64Tiles, RDNA3W64Instructions},
+    {"rdna4-w32", "gfx12-insts !gfx1250-insts", 32, 16, RDNA4W32Tiles, RDNA4W32Instructions},
+    {"rdna4-w64", "gfx12-insts !gfx1250-insts", 64, 16, RDNA4W64Tiles, RDNA4W64Instructions},
+    {"none-w32",  "",                           32, 16, NVIDIATiles},
+    {"none-w64",  "",                           64, 16, CDNATiles}};
+
+// clang-format on
+
+} // namespace
+
+ArrayRef<MatrixUnit> MatrixUnit::all() { return Units; }
+
+} // namespace tessera

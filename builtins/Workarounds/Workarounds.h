@@ -1,0 +1,71 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The ways round faults of LLVM 22's optimiser and back ends. Each has a file
+/// of its own, which describes the fault and names the upstream report if there
+/// is one. When a fault is fixed, delete its file and its calls.
+///
+/// Those that return a bool say whether they changed anything.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_WORKAROUNDS_WORKAROUNDS_H
+#define TESSERA_WORKAROUNDS_WORKAROUNDS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace tessera {
+
+/// BF16Copies.cpp: copies, passes and returns bf16 values in other types, where
+/// the back end would change their bits.
+bool protectBF16Copies(llvm::Module &M);
+
+/// BF16Runtime.cpp: defines the conversion routines that the back end may call
+/// and that libgcc lacks before version 13.
+bool defineBF16Runtime(llvm::Module &M);
+
+/// BF16NarrowedToHalf.cpp: stops InstCombine from moving arithmetic on widened
+/// bf16 values to `half`.
+bool guardAgainstHalf(llvm::Module &M);
+
+/// OneElementBF16.cpp: turns bf16 operations on vectors of one element into
+/// scalar ones.
+bool scalarizeOneElementBF16(llvm::Function &F);
+
+/// OddHalfConversions.cpp: splits the vector conversions of `half` that the
+/// back end cannot select. Those between `half` and bf16 go through them.
+bool scalarizeHalfConversions(llvm::Module &M);
+
+/// BigEndianVectors.cpp: leaves a big-endian back end no vector arithmetic.
+void scalarizeIfBigEndian(llvm::Function &F,
+                          llvm::FunctionAnalysisManager &Analyses);
+
+/// NegativeStrides.cpp: the first adds an offset, which only the second knows
+/// to be zero, to the pointer of each matrix whose stride may be negative.
+void hideStridedPointers(llvm::Function &F);
+void revealStridedPointers(llvm::Module &M);
+
+/// ShatteredVariables.cpp: keeps in memory each variable that holds a long
+/// vector and is also written piece by piece.
+bool pinVariables(llvm::Function &F);
+
+/// LongBlocks.cpp: cuts the blocks that would take the back end long. No
+/// optimisation may follow, or it would sink all code into the last part.
+void cutLongBlocks(llvm::Function &F);
+
+/// SunkWaveInstructions.cpp: the first notes that the lowering puts wave-wide
+/// instructions into \p F, and the second keeps the back end from sinking them.
+void requestHolds(llvm::Function &F);
+bool holdWaveInstructions(llvm::Module &M);
+
+/// GenericWmmaPointers.cpp: gives wmma.load and wmma.store their shared or
+/// global form where the pointer's origin is known, whoever emitted them.
+bool specializeWmmaPointers(llvm::Module &M);
+
+} // namespace tessera
+
+#endif // TESSERA_WORKAROUNDS_WORKAROUNDS_H

@@ -1,1 +1,0 @@
-target_sources(tessera PRIVATE BF16Feature.cpp Checks.cpp)

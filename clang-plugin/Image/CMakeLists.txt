@@ -1,1 +1,0 @@
-target_sources(tessera PRIVATE ClangBuiltins.cpp ImageFeature.cpp)

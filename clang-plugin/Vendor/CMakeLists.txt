@@ -1,1 +1,0 @@
-target_sources(tessera PRIVATE VendorFeature.cpp)
