@@ -18,6 +18,10 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class Value;
+} // namespace llvm
+
 namespace tessera {
 
 /// BF16Copies.cpp: copies, passes and returns bf16 values in other types, where
@@ -39,6 +43,14 @@ bool scalarizeOneElementBF16(llvm::Function &F);
 /// OddHalfConversions.cpp: splits the vector conversions of `half` that the
 /// back end cannot select. Those between `half` and bf16 go through them.
 bool scalarizeHalfConversions(llvm::Module &M);
+
+/// StreamingHalves.cpp: splits the conversions of vectors to `half` that the
+/// back end cannot select in streaming mode.
+bool scalarizeStreamingHalves(llvm::Function &F);
+
+/// VectorizedMaxima.cpp: makes \p Step, which a loop repeats on scalars, safe
+/// from the vectoriser. \returns it.
+llvm::Value *makeSafeInLoop(llvm::Value *Step);
 
 /// BigEndianVectors.cpp: leaves a big-endian back end no vector arithmetic.
 void scalarizeIfBigEndian(llvm::Function &F,

@@ -67,6 +67,7 @@ private:
       Changed |= expandAtomics(F);
       Changed |= scalarizeOneElementBF16(F);
     }
+    Changed |= scalarizeStreamingHalves(F);
     if (IsPortable)
       Changed |= forbidContraction(F);
     if (When != Stage::Start)

@@ -15,6 +15,7 @@
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Multiply.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/IR/MatrixBuilder.h"
 
 using namespace llvm;
@@ -129,23 +130,24 @@ Value *reduce(Builder &B, const WmmaOp &Op, CallInst &Call) {
   Buffer Total(B, Constant::getNullValue(
                       FixedVectorType::get(typeOf(Wide, B.getContext()), 1)));
   Value *First = B.getInt32(0);
-  emitLoop(
-      B, B.getInt32(ByRows ? From.rows() : From.columns()), [&](Value *Line) {
-        auto Term = [&](Value *Place) {
-          return castElements(B, Source.get(Index(From, Line, Place)),
-                              From.Type, Wide);
-        };
-        Total.set(First, Term(First));
-        if (Length(From) > 1)
-          emitLoop(B, B.getInt32(Length(From) - 1), [&](Value *Place) {
-            Value *Next = Term(B.CreateAdd(Place, B.getInt32(1)));
-            Total.set(First, combine(B, Op.Combine, Total.get(First), Next));
-          });
-        Value *Reduced = castElements(B, Total.get(First), Wide, To.Type);
-        emitLoop(B, B.getInt32(Length(To)), [&](Value *Place) {
-          Result.set(Index(To, Line, Place), Reduced);
-        });
-      });
+  emitLoop(B, B.getInt32(ByRows ? From.rows() : From.columns()),
+           [&](Value *Line) {
+             auto Term = [&](Value *Place) {
+               return castElements(B, Source.get(Index(From, Line, Place)),
+                                   From.Type, Wide);
+             };
+             Total.set(First, Term(First));
+             if (Length(From) > 1)
+               emitLoop(B, B.getInt32(Length(From) - 1), [&](Value *Place) {
+                 Value *Next = Term(B.CreateAdd(Place, B.getInt32(1)));
+                 Total.set(First, makeSafeInLoop(combine(
+                                      B, Op.Combine, Total.get(First), Next)));
+               });
+             Value *Reduced = castElements(B, Total.get(First), Wide, To.Type);
+             emitLoop(B, B.getInt32(Length(To)), [&](Value *Place) {
+               Result.set(Index(To, Line, Place), Reduced);
+             });
+           });
   return Result.whole();
 }
 

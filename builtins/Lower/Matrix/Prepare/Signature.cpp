@@ -44,7 +44,9 @@ public:
     unsigned Registers = IsX86 ? 4 : 8;
     if (isPowerOf2_32(elementsOf(T)))
       return bytesOf(T) > Registers * RegisterBytes;
-    return elementsOf(T) > Registers && bit_ceil(bytesOf(T)) > RegisterBytes;
+    // It stays whole only if the next power of two is the size of a register.
+    uint64_t Padded = bit_ceil(bytesOf(T));
+    return elementsOf(T) > Registers && (Padded < 16 || Padded > RegisterBytes);
   }
 
   Passing split(Type *T) const {
