@@ -22,7 +22,6 @@ path = os.pathsep.join(
     [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"], str(cuda / "bin")])
 config.environment["PATH"] = path
 
-layouts = source.parent / "shared" / "layouts"
 # Debian's LLVM has no assertions, so every compile runs the IR verifier.
 plugin = f"-fplugin={build}/lib/libtessera.so -fverify-intermediate-code"
 config.substitutions += [
@@ -38,7 +37,7 @@ config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={build}/lib/libtessera-lower.so"),
     ("%run_aarch64", "qemu-aarch64 -cpu max -L /usr/aarch64-linux-gnu"),
     ("%python", "/usr/bin/python3"),
-    ("%layouts", str(layouts)),
+    ("%layouts", str(source / "test" / "Inputs" / "layouts.txt")),
     ("%build", str(build)),
     ("%root", str(source)),
 ]
@@ -54,7 +53,6 @@ for feature, present in {
     "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
-    "layouts": layouts.is_dir(),
     "slow": os.environ.get("TESSERA_SLOW_TESTS"),
 }.items():
     if present:

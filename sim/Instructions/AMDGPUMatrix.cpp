@@ -6,7 +6,7 @@
 ///
 /// \file
 /// AMD's WMMA and MFMA instructions, after the RDNA3, RDNA4 and CDNA
-/// instruction set guides.
+/// instruction set guides, and for gfx1250 the layouts of AMD's emulator.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -113,11 +113,11 @@ static MatrixProduct rdna4Product(const Signature &S, unsigned WaveSize) {
                  InRunsOf(8));
 }
 
-/// The operands are: A is signed, A, B is signed, B, C, clamp.
-static void runIntegerWMMA(MatrixProduct P, Lane &L) {
+/// The operands start: A is signed, A, B is signed, B, C.
+static void runIntegerWMMA(MatrixProduct P, Lane &L, unsigned Clamp) {
   P.A.Type = L.get<bool>(0) ? Format::S8 : Format::U8;
   P.B.Type = L.get<bool>(2) ? Format::S8 : Format::U8;
-  P.Saturates = L.get<bool>(5);
+  P.Saturates = L.get<bool>(Clamp);
   P.run(L.Wave);
 }
 
@@ -135,7 +135,37 @@ static void runHalfWMMA(MatrixProduct P, Lane &First, bool Tied) {
   P.run(First.Wave);
 }
 
+/// Each half of the wave holds every other run of 16 bytes along K, or half of
+/// K where that is less. The operands are: a flag, A, a flag, B, a modifier of
+/// C unless it holds integers, C, two hints, and for integers the clamp.
+static Model modelGFX1250WMMA(const Signature &S, const Callee &C) {
+  unsigned Elements = S.K / 2, Run = std::min(Elements, 16 / sizeOf(S.Input));
+  bool IsInteger = S.Output == Format::S32;
+  MatrixProduct P = product(
+      S, 32, Elements,
+      [=](unsigned Lane, unsigned E) {
+        return (E / Run * 2 + Lane / 16) * Run + E % Run;
+      },
+      [](unsigned Lane, unsigned E) { return Lane / 16 * 8 + E; });
+  P.A.Operand = 1;
+  P.B.Operand = 3;
+  P.C.Operand = IsInteger ? 4 : 5;
+  if (S.K == 16 || C.OperandSizes.size() != 8 || !fits(P, C))
+    return std::nullopt;
+  if (IsInteger)
+    return Operation{Scope::WholeWave,
+                     [=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/7); }};
+  return Operation{Scope::WholeWave, [P](Lane &L) {
+                     if (L.get<bool>(0) || L.get<bool>(2) || L.get<int16_t>(4))
+                       L.report("the modifiers of " + L.At->Name +
+                                " are not modelled");
+                     P.run(L.Wave);
+                   }};
+}
+
 static Model modelWMMA(const Signature &S, const Callee &C) {
+  if (C.Target.Version >> 4 == 0x125)
+    return modelGFX1250WMMA(S, C);
   bool IsRDNA3 = C.Target.Version >> 8 == 0x11;
   bool IsRDNA4 = C.Target.Version >> 4 == 0x120;
   bool Tied = S.Suffix == "tied";
@@ -151,7 +181,8 @@ static Model modelWMMA(const Signature &S, const Callee &C) {
   if (!fits(P, C))
     return std::nullopt;
   if (S.Output == Format::S32)
-    return Operation{Scope::WholeWave, [=](Lane &L) { runIntegerWMMA(P, L); }};
+    return Operation{Scope::WholeWave,
+                     [=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/5); }};
   if (S.Output == Format::F32)
     return P.operation();
   return Operation{Scope::WholeWave, [=](Lane &L) { runHalfWMMA(P, L, Tied); }};

@@ -37,7 +37,7 @@ unsigned GPU::defaultSharedBytes() const {
 
 unsigned GPU::maxSharedBytes() const {
   if (IsAMD)
-    return (Version == 0x950 ? 160 : 64) << 10;
+    return (Version >> 4 == 0x125 ? 320 : Version == 0x950 ? 160 : 64) << 10;
   if (Version < 70)
     return 48 << 10;
   if (Version < 80)

@@ -31,32 +31,25 @@ template <class T> struct Result<T, 4> {
 #define JOIN(a, b) JOIN_(a, b)
 #define JOIN_(a, b) a##b
 
-#define K8 "SM75_16x8x8_F32F16F16F32_TN"
-#define K16 "SM80_16x8x16_F32F16F16F32_TN"
-#define TF32 "SM80_16x8x8_F32TF32TF32F32_TN"
-#define I8 "SM75_8x8x16_S32S8S8S32_TN"
-#define I16 "SM80_16x8x16_S32S8S8S32_TN"
-#define I32 "SM80_16x8x32_S32S8S8S32_TN"
-
 void checkAll() {
   // clang-format off
-  MMA(m16n8k8, "f16.f16", h2, 2, 1, h2, 2, "SM75_16x8x8_F16F16F16F16_TN", K8, f16, f16, f16)
-  MMA(m16n8k8, "f32.f32", h2, 2, 1, float, 4, K8, K8, f16, f16, f32)
-  MMA(m16n8k8, "bf16", int, 2, 1, float, 4, "SM80_16x8x8_F32BF16BF16F32_TN", K8, bf16, bf16, f32)
-  MMA(m16n8k8, "tf32", int, 4, 2, float, 4, TF32, TF32, tf32, tf32, f32)
-  MMA(m16n8k16, "f16.f16", h2, 4, 2, h2, 2, "SM80_16x8x16_F16F16F16F16_TN", K16, f16, f16, f16)
-  MMA(m16n8k16, "f32.f32", h2, 4, 2, float, 4, K16, K16, f16, f16, f32)
-  MMA(m16n8k16, "bf16", int, 4, 2, float, 4, "SM80_16x8x16_F32BF16BF16F32_TN", K16, bf16, bf16, f32)
-  MMA(m8n8k16, "s8", int, 1, 1, int, 2, I8, I8, s8, s8, s32)
-  MMA(m8n8k16, "satfinite.u8.s8", int, 1, 1, int, 2, "SM80_8x8x16_S32U8S8S32_TN", I8, u8, s8, s32, true)
-  MMA(m16n8k16, "s8.u8", int, 2, 1, int, 4, "SM80_16x8x16_S32S8U8S32_TN", I16, s8, u8, s32)
-  MMA(m16n8k16, "satfinite.u8", int, 2, 1, int, 4, "SM80_16x8x16_S32U8U8S32_TN", I16, u8, u8, s32, true)
-  MMA(m16n8k32, "u8.s8", int, 4, 2, int, 4, "SM80_16x8x32_S32U8S8S32_TN", I32, u8, s8, s32)
-  MMA(m16n8k32, "satfinite.s8", int, 4, 2, int, 4, I32, I32, s8, s8, s32, true)
-  MMA(m8n8k4, "f64", double, 1, 1, double, 2, "SM80_8x8x4_F64F64F64F64_TN", "SM80_8x8x4_F64F64F64F64_TN", f64, f64, f64)
-  MMA(m16n8k4, "tf32", int, 2, 1, float, 4, "SM80_16x8x4_F32TF32TF32F32_TN", "SM90_16x8x4_F64F64F64F64_TN", tf32, tf32, f32)
-  MMA(m16n8k4, "f64", double, 2, 1, double, 4, "SM90_16x8x4_F64F64F64F64_TN", "SM90_16x8x4_F64F64F64F64_TN", f64, f64, f64)
-  MMA(m16n8k8, "f64", double, 4, 2, double, 4, "SM90_16x8x8_F64F64F64F64_TN", TF32, f64, f64, f64)
-  MMA(m16n8k16, "f64", double, 8, 4, double, 4, "SM90_16x8x16_F64F64F64F64_TN", "SM90_16x8x16_F64F64F64F64_TN", f64, f64, f64)
+  MMA(m16n8k8, "f16.f16", h2, 2, 1, h2, 2, "SM75_16x8x8_F16F16F16F16_TN", f16, f16, f16)
+  MMA(m16n8k8, "f32.f32", h2, 2, 1, float, 4, "SM75_16x8x8_F32F16F16F32_TN", f16, f16, f32)
+  MMA(m16n8k8, "bf16", int, 2, 1, float, 4, "SM80_16x8x8_F32BF16BF16F32_TN", bf16, bf16, f32)
+  MMA(m16n8k8, "tf32", int, 4, 2, float, 4, "SM80_16x8x8_F32TF32TF32F32_TN", tf32, tf32, f32)
+  MMA(m16n8k16, "f16.f16", h2, 4, 2, h2, 2, "SM80_16x8x16_F16F16F16F16_TN", f16, f16, f16)
+  MMA(m16n8k16, "f32.f32", h2, 4, 2, float, 4, "SM80_16x8x16_F32F16F16F32_TN", f16, f16, f32)
+  MMA(m16n8k16, "bf16", int, 4, 2, float, 4, "SM80_16x8x16_F32BF16BF16F32_TN", bf16, bf16, f32)
+  MMA(m8n8k16, "s8", int, 1, 1, int, 2, "SM75_8x8x16_S32S8S8S32_TN", s8, s8, s32)
+  MMA(m8n8k16, "satfinite.u8.s8", int, 1, 1, int, 2, "SM80_8x8x16_S32U8S8S32_TN", u8, s8, s32, true)
+  MMA(m16n8k16, "s8.u8", int, 2, 1, int, 4, "SM80_16x8x16_S32S8U8S32_TN", s8, u8, s32)
+  MMA(m16n8k16, "satfinite.u8", int, 2, 1, int, 4, "SM80_16x8x16_S32U8U8S32_TN", u8, u8, s32, true)
+  MMA(m16n8k32, "u8.s8", int, 4, 2, int, 4, "SM80_16x8x32_S32U8S8S32_TN", u8, s8, s32)
+  MMA(m16n8k32, "satfinite.s8", int, 4, 2, int, 4, "SM80_16x8x32_S32S8S8S32_TN", s8, s8, s32, true)
+  MMA(m8n8k4, "f64", double, 1, 1, double, 2, "SM80_8x8x4_F64F64F64F64_TN", f64, f64, f64)
+  MMA(m16n8k4, "tf32", int, 2, 1, float, 4, "SM80_16x8x4_F32TF32TF32F32_TN", tf32, tf32, f32)
+  MMA(m16n8k4, "f64", double, 2, 1, double, 4, "SM90_16x8x4_F64F64F64F64_TN", f64, f64, f64)
+  MMA(m16n8k8, "f64", double, 4, 2, double, 4, "SM90_16x8x8_F64F64F64F64_TN", f64, f64, f64)
+  MMA(m16n8k16, "f64", double, 8, 4, double, 4, "SM90_16x8x16_F64F64F64F64_TN", f64, f64, f64)
   // clang-format on
 }

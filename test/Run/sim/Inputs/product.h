@@ -1,8 +1,6 @@
 // Runs one matrix instruction on registers that the host fills from a table of
 // layouts, and compares the result with a plain product.
-//
-// The program's arguments are the table and, optionally, the word "own": each
-// instruction must then have rows of its own, not only those of a relative.
+// The program's argument is the table.
 
 #include <hip/hip_runtime.h>
 
@@ -57,7 +55,6 @@ struct Layout {
 };
 
 inline const char *tablePath;
-inline bool ownRows;
 inline int failures;
 
 inline bool readLayout(const char *name, char matrix, Layout &layout) {
@@ -83,7 +80,7 @@ inline bool readLayout(const char *name, char matrix, Layout &layout) {
 }
 
 struct Product {
-  const char *name, *relative;
+  const char *name;
   Type a, b, c;
   bool saturates = false;
   /// RDNA3's 16-bit accumulators: the half of each register in use, and whether
@@ -110,7 +107,7 @@ inline double valueAt(Type type, int seed, int row, int column) {
 }
 
 inline void check(const Product &p, void (*launch)(Lane *)) {
-  const char *name = ownRows ? p.name : p.relative;
+  const char *name = p.name;
   Layout a, b, c;
   if (!readLayout(name, 'A', a) || !readLayout(name, 'B', b) ||
       !(readLayout(name, 'D', c) || readLayout(name, 'C', c))) {
@@ -170,9 +167,8 @@ inline void check(const Product &p, void (*launch)(Lane *)) {
 
 void checkAll();
 
-int main(int argc, char **argv) {
+int main(int, char **argv) {
   tablePath = argv[1];
-  ownRows = argc > 2;
   checkAll();
   return failures != 0;
 }

@@ -11,22 +11,20 @@
 #define WMMA_(out, in, wave) WMMA__(out, in, wave)
 #if RDNA == 3
 #define WMMA__(out, in, n) __builtin_amdgcn_wmma_##out##_16x16x16_##in##_w##n
-#define INTEGER_RELATIVE ROWS(f32, f16)
 #else
 #define WMMA__(out, in, n)                                                     \
   __builtin_amdgcn_wmma_##out##_16x16x16_##in##_w##n##_gfx12
-#define INTEGER_RELATIVE ROWS(i32, iu8)
 #endif
 
 // clang-format off
 #define INTEGER(A, B, clamp) \
-  CHECK_PRODUCT(WMMA(i32, iu8)(A == s8, a, B == s8, b, c, clamp), ROWS(i32, iu8), INTEGER_RELATIVE, A, B, s32, clamp)
+  CHECK_PRODUCT(WMMA(i32, iu8)(A == s8, a, B == s8, b, c, clamp), ROWS(i32, iu8), A, B, s32, clamp)
 #define HALVES(T, form, opsel, tied) \
-  CHECK_PRODUCT(WMMA(T, form)(a, b, c, opsel), ROWS(T, T), ROWS(f32, f16), T, T, T, false, opsel, tied)
+  CHECK_PRODUCT(WMMA(T, form)(a, b, c, opsel), ROWS(T, T), T, T, T, false, opsel, tied)
 
 void checkAll() {
-  CHECK_PRODUCT(WMMA(f32, f16)(a, b, c), ROWS(f32, f16), ROWS(f32, f16), f16, f16, f32)
-  CHECK_PRODUCT(WMMA(f32, bf16)(a, b, c), ROWS(f32, bf16), ROWS(f32, f16), bf16, bf16, f32)
+  CHECK_PRODUCT(WMMA(f32, f16)(a, b, c), ROWS(f32, f16), f16, f16, f32)
+  CHECK_PRODUCT(WMMA(f32, bf16)(a, b, c), ROWS(f32, bf16), bf16, bf16, f32)
   INTEGER(s8, u8, false)
   INTEGER(u8, s8, true)
 #if RDNA == 3
@@ -35,8 +33,8 @@ void checkAll() {
   HALVES(bf16, bf16, 1, false)
   HALVES(bf16, bf16_tied, 0, true)
 #else
-  CHECK_PRODUCT(WMMA(f16, f16)(a, b, c), ROWS(f16, f16), ROWS(f32, f16), f16, f16, f16)
-  CHECK_PRODUCT(WMMA(bf16, bf16)(a, b, c), ROWS(bf16, bf16), ROWS(f32, f16), bf16, bf16, bf16)
+  CHECK_PRODUCT(WMMA(f16, f16)(a, b, c), ROWS(f16, f16), f16, f16, f16)
+  CHECK_PRODUCT(WMMA(bf16, bf16)(a, b, c), ROWS(bf16, bf16), bf16, bf16, bf16)
 #endif
 }
 // clang-format on
