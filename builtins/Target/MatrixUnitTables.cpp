@@ -149,6 +149,35 @@ constexpr MatrixInstruction
     RDNA4W32Instructions[] = {TESSERA_RDNA(RDNA4W32Halves, RDNA4W32Bytes, RDNA4Halves)},
     RDNA4W64Instructions[] = {TESSERA_RDNA(RDNA4W64Halves, RDNA4W64Bytes, RDNA4Halves)};
 
+// gfx1250: WMMA
+
+// These keep the lengths that release 0.1 gave its fragments: a per_row has two
+// elements for each tile, and narrow operands have no copies.
+constexpr TileLayout GFX1250Tiles[] = {
+    {Operand,             0, "c0 c1 c2 | r0 r1 r2 r3 c3"},
+    {Sums,                0, "c0 c1 c2 | r0 r1 r2 r3 c3"},
+    {FragmentUse::PerRow, 0, "c0 r3 c3 | r0 r1 r2 c1 c2"}};
+
+constexpr InstructionForm
+    GFX1250Words  {{16, 16,  4}, "c0             | r0 r1 r2 r3 c1", "r0             | c0 c1 c2 c3 r1", "r0 r1 r2 | c0 c1 c2 c3 r3"},
+    GFX1250Halves {{16, 16, 32}, "c0 c1 c2 c4    | r0 r1 r2 r3 c3", "r0 r1 r2 r4    | c0 c1 c2 c3 r3", GFX1250Words.D},
+    GFX1250Bytes  {{16, 16, 64}, "c0 c1 c2 c3 c5 | r0 r1 r2 r3 c4", "r0 r1 r2 r3 r5 | c0 c1 c2 c3 r4", GFX1250Words.D};
+
+// The zeros would negate a matrix, or hint that one is used again.
+constexpr Arg WithModifiers[] = {Arg::Zero1, Arg::A, Arg::Zero1, Arg::B, Arg::Zero16, Arg::C, Arg::Zero1, Arg::Zero1},
+              WithSignsAndHints[] = {Arg::IsASigned, Arg::A, Arg::IsBSigned, Arg::B, Arg::C, Arg::Zero1, Arg::Zero1, Arg::Saturates};
+constexpr InstructionSignature
+    GFX1250Floats   {Packing::Vector, Packing::Vector, WithModifiers},
+    GFX1250Integers {Packing::Vector, Packing::Vector, WithSignsAndHints};
+
+constexpr MatrixInstruction GFX1250Instructions[] = {
+    {"", F16,  F16,  F32,  GFX1250Halves, GFX1250Floats, amdgcn_wmma_f32_16x16x32_f16},
+    {"", F16,  F16,  F16,  GFX1250Halves, GFX1250Floats, amdgcn_wmma_f16_16x16x32_f16},
+    {"", BF16, BF16, F32,  GFX1250Halves, GFX1250Floats, amdgcn_wmma_f32_16x16x32_bf16},
+    {"", BF16, BF16, BF16, GFX1250Halves, GFX1250Floats, amdgcn_wmma_bf16_16x16x32_bf16},
+    {"", F32,  F32,  F32,  GFX1250Words,  GFX1250Floats, amdgcn_wmma_f32_16x16x4_f32},
+    TESSERA_WMMA_BYTES(GFX1250Bytes, GFX1250Integers,    amdgcn_wmma_i32_16x16x64_iu8)};
+
 /// A GPU has the first unit whose requirement and wave size it meets. One with
 /// no such instructions borrows the layouts of NVIDIA or CDNA.
 constexpr MatrixUnit Units[] = {
@@ -158,6 +187,7 @@ constexpr MatrixUnit Units[] = {
     {"rdna3-w64", "gfx11-insts !gfx12-insts",   64, 16, RDNA3W64Tiles, RDNA3W64Instructions},
     {"rdna4-w32", "gfx12-insts !gfx1250-insts", 32, 16, RDNA4W32Tiles, RDNA4W32Instructions},
     {"rdna4-w64", "gfx12-insts !gfx1250-insts", 64, 16, RDNA4W64Tiles, RDNA4W64Instructions},
+    {"gfx1250-w32", "gfx1250-insts",            32, 16, GFX1250Tiles,  GFX1250Instructions, /*CopiesNarrowOperands=*/false},
     {"none-w32",  "",                           32, 16, NVIDIATiles},
     {"none-w64",  "",                           64, 16, CDNATiles}};
 

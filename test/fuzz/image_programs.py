@@ -4,7 +4,7 @@ from math import prod
 from elements import BF16, F16, F32
 from program import AMD, BAD, NVIDIA, X86, start
 
-WITHOUT_IMAGES = ["gfx942", "gfx950"]
+WITHOUT_IMAGES = ["gfx942", "gfx950", "gfx1250"]
 WITH_IMAGES = [gpu for gpu in AMD if gpu not in WITHOUT_IMAGES + ["gfx90a"]]
 # The sizes along each coordinate, and whether the last is a layer.
 SHAPES = [([5], False), ([5, 3], False), ([4, 3, 2], False), ([5, 2], True), ([4, 3, 2], True)]

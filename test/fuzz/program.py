@@ -13,7 +13,7 @@ ARM = ["armv8-a", "armv8.2-a+fp16+dotprod", "armv8.6-a", "armv8.6-a+sve",
        "armv9-a+sme+bf16+i8mm"]
 NVIDIA = ["sm_60", "sm_70", "sm_75", "sm_80", "sm_86", "sm_90", "sm_120"]
 AMD = ["gfx700", "gfx803", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
-       "gfx1151", "gfx1201"]
+       "gfx1151", "gfx1201", "gfx1250"]
 
 
 @dataclass
@@ -84,7 +84,7 @@ def start(rng, gpu_share, gpus=NVIDIA + AMD, may_be_c=True):
         optional += ["-fPIC", "-fstack-protector-all", "-ffp-model=strict",
                      "-mprefer-vector-width=256" if program.target in X86 else "-fno-vectorize"]
     program.flags += [flag for flag in optional if rng.random() < 0.08]
-    if program.target.startswith("gfx1") and rng.random() < 0.3:
+    if program.target.startswith("gfx1") and program.target != "gfx1250" and rng.random() < 0.3:
         program.flags.append("-mwavefrontsize64")
     return program
 
