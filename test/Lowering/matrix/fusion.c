@@ -5,7 +5,7 @@ typedef float square __attribute__((matrix_type(64, 64)));
 typedef float vector __attribute__((matrix_type(64, 1)));
 
 // CHECK-LABEL: @gemm(
-// CHECK-NOT: {{alloca|memcpy|x 4096}}
+// CHECK-NOT: {{alloca|memcpy|<4096 x}}
 // CHECK: ret void
 void gemm(float *restrict c, const square *restrict a, const square *restrict b,
           float alpha, float beta, long ldc) {

@@ -10,10 +10,11 @@ from pathlib import Path
 
 TARGETS = ["sm_60", "sm_70", "sm_72", "sm_75", "sm_80", "sm_90", "sm_120",
            "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1100, wave64",
-           "gfx1151", "gfx1201", "gfx1201, wave64"]
+           "gfx1151", "gfx1201", "gfx1201, wave64", "gfx1250"]
 PRODUCTS = ["f16_f32", "f16_f16", "bf16_f32", "bf16_bf16", "s8_i32", "tf32_f32", "f32_f32",
             "f64_f64"]
 MOVES = ["sum_to_a", "sum_to_b", "sum_to_b_transposed", "sum_transposed", "rows", "columns"]
+FMA = r"\b(fma\.|dp4a|mad\.|v_(pk_|dual_)?(fma|mac|mad|dot))"
 SHUFFLE = r"^\s*(shfl\.|ds_bpermute|ds_swizzle|v_permlane|\w+_dpp )"
 
 
@@ -33,6 +34,8 @@ def instruction(body):
         return " ".join(found.groups())
     if found := re.search(r"v_(wmma|mfma)_(\w+)", body):
         return " ".join(found.groups())
+    assert not re.search(r"^\s*(w?g?mma\.|v_\w*mf?ma)", body, re.MULTILINE), body
+    assert re.search(FMA, body) and re.search(SHUFFLE, body, re.MULTILINE), body
     return "FMA"
 
 

@@ -1,5 +1,6 @@
 // Runs one wave on a GPU, in the simulator or, as plain C++, on the CPU.
-// Inputs are small whole numbers without symmetry, so results are exact.
+// Inputs are small whole numbers without symmetry, so results are exact in the
+// simulator. RDNA3's hardware may still round them.
 #pragma once
 
 #if defined(__CUDA__)
