@@ -53,7 +53,8 @@ FORMS = [
     ("c++", "__attribute__((noinline)) static {M} @_fail({M} *p, int z) "
             "{{ *p = {M}(); if (!z) throw 0; return *p; }}",
      "{M} y = x, z = y; try {{ z = z + @_fail(&y, zero); }} catch (int) {{}} return z;"),
-    ("c++", "struct @_s {{ virtual {M} pick(float, {M} a, int n, {M} b) {{ return n ? a : b; }} }};",
+    ("c++",
+     "struct @_s {{ virtual {M} pick(float, {M} a, int n, {M} b) {{ return n ? a : b; }} }};",
      "static @_s s; @_s *volatile p = &s; return p->pick(1, {M}(), zero, x);"),
     ("c++20", COROUTINE,
      "auto h = @_keep(&x, {M}()).handle; h(); x = h.promise().last; h(); "

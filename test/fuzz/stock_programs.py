@@ -37,8 +37,8 @@ VENDOR_BUILTINS = {
 
 def without_tessera(command):
     # LLVM's own matrix passes change code that has no matrices.
-    return [word for word in command if not word.startswith("--config")] + ["-Xclang",
-                                                                           "-fenable-matrix"]
+    return [*(word for word in command if not word.startswith("--config")),
+            "-Xclang", "-fenable-matrix"]
 
 
 def check_same(judge, program, name):

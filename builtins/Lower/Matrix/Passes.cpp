@@ -96,7 +96,8 @@ void prepare(Module &M, bool Optimizes) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    // The operations that show the module to have matrices may go early.
+    // The attribute tells later stages that the module has matrices, even if
+    // its operations have been lowered or optimised away by then.
     if (!F.hasFnAttribute(LayoutAttribute))
       F.addFnAttr(LayoutAttribute, "column-major");
     copyArraysAsVectors(F);
@@ -116,7 +117,7 @@ void prepare(Module &M, bool Optimizes) {
 void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
   FunctionPassManager Passes;
   Passes.addPass(PromotePass());
-  // It would merge products that differ in their rounding mode.
+  // EarlyCSE would merge equal products that run in different rounding modes.
   if (!isStrict(F))
     Passes.addPass(EarlyCSEPass());
   Passes.run(F, Analyses);

@@ -20,7 +20,8 @@ namespace tessera {
 
 static void copy(Wave &W, Value *To, Value *From) {
   Builder &B = W.B;
-  // A pointer of unknown origin is taken at its word.
+  // A pointer of unknown origin is trusted to lead where the operation
+  // requires.
   auto MayBeIn = [](Value *Pointer, unsigned Space) {
     return is_contained({Space, unsigned(GenericSpace)}, originOf(Pointer));
   };

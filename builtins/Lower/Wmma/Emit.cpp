@@ -48,7 +48,8 @@ Value *pick(Builder &B, Value *Vector, ArrayRef<int> Picked) {
   if (*max_element(Picked) >= static_cast<int>(lengthOf(Vector)))
     return B.CreateShuffleVector(
         Vector, Constant::getNullValue(Vector->getType()), Picked);
-  // Reach back to the smallest source, so that joined vectors fall dead.
+  // Take the elements from the earliest vector that has them all, so that the
+  // shuffles which joined it to others become unused.
   Indices Mask(Picked), SourceMask(Picked);
   Value *Source = Vector;
   while (!ShuffleVectorInst::isIdentityMask(Mask, lengthOf(Vector))) {

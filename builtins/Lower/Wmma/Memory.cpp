@@ -70,14 +70,16 @@ Value *Access::isAligned(Builder &B, Align Start, Align Line) const {
 LineAlignment Access::alignment(Wave &W, Align Needed) const {
   LineAlignment Lines = examineAlignment(Pointer, Stride, ElementBytes, Needed,
                                          W.B.GetInsertBlock()->getDataLayout());
-  // Unoptimised, not even a constant stride is known to break the promise.
+  // Without optimisation, constants do not reach this call, so one that breaks
+  // the rule of alignment would go unseen.
   Lines.IsDoubtful |= !W.isOptimized();
   return Lines;
 }
 
 Value *Access::transfer(Builder &B, Value *Address, ArrayRef<int> Which,
                         Align Alignment) const {
-  // As whole registers, or the back ends move narrow elements one by one.
+  // Narrow elements are moved as 32-bit words, since the back ends would
+  // otherwise load or store them one by one.
   auto *Run = FixedVectorType::get(ElementType, Which.size());
   unsigned Bytes = ElementBytes * Which.size();
   Type *Moved = ElementBytes >= 4 ? Run

@@ -32,7 +32,8 @@ static std::optional<UnitPlan> planFor(const WaveTarget &Target,
       if (!Way)
         continue;
       unsigned Count = Way->numTiles() * Way->steps();
-      // No shuffles; then the least padding; then the widest instruction.
+      // Prefer a plan with no shuffles, then the one with the least padding,
+      // and then the one with the fewest instructions.
       std::tuple Cost{Way->shufflesSums(),
                       Count * I.Form.Size.M * I.Form.Size.N * I.Form.Size.K,
                       Count, IsTransposed};

@@ -151,7 +151,8 @@ Value *lowerOpaqueAccess(Wave &W, const Access &A) {
   Tiling T(W.Target, A.Kind);
   auto ByElement = [&] { return transferByElement(B, A, T); };
   auto ByTile = [&] { return transferByTile(B, A, T); };
-  // A line of 16 bytes is all of an 8-bit tile's, so those need no more.
+  // A whole line of an 8-bit tile is 16 bytes long, so its address needs only
+  // that alignment.
   Align Needed = A.ElementBytes == 1 ? WidestAccess : TileAlignment;
   LineAlignment Lines = A.alignment(W, Needed);
   if (T.Tile.Type != A.Kind.Type || Lines.Expected < WidestAccess ||

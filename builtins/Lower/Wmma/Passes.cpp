@@ -55,7 +55,8 @@ public:
 private:
   void lowerFunction(Function &F) {
     removeUnreachableBlocks(F);
-    // Definitions first, so that each operation sees what its operands became.
+    // Definitions are lowered before their uses, so that each operation can
+    // look through what its operands became.
     SmallVector<CallInst *> Calls;
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       for (Instruction &I : *Block)

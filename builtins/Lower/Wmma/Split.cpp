@@ -240,7 +240,8 @@ private:
                     sumTypeOf(From.Type)};
     Vector = gatherTotals(Op, Totals, Vector);
 
-    // Each line of the totals holds one value, which its maximum passes on.
+    // All elements in a line of the totals are equal, so a reduction by maximum
+    // only spreads that value over the result.
     WmmaOp Spread = Op;
     Spread.Combine = Reduction::Max;
     if (!isLarge(To))

@@ -2,6 +2,7 @@
 #include <tessera/wmma.h>
 using namespace tessera::wmma;
 
+// clang-format off
 #define LENGTH(name, ...)                                                      \
   extern "C" __attribute__((device)) const int length_##name =                 \
       fragment<__VA_ARGS__>::num_elements;
@@ -19,7 +20,6 @@ using namespace tessera::wmma;
   SUMS(M, N, K, f16, _Float16) SUMS(M, N, K, f32, float)                       \
       SUMS(M, N, K, i32, int)
 
-// clang-format off
 ALL(16, 16, 16)
 ALL(48, 32, 64)
 ALL(32, 8, 16)

@@ -98,7 +98,9 @@ void Emitter::emitElementwiseStore(Reader &Tree, const Statement &S,
                    [&](auto &&...Block) { Write(Into, Block...); });
     });
 
-  // Columns need vectors of their own only if something already has them so.
+  // Without gaps between columns, the matrix is best read as one long column.
+  // That is not so if it is strided or transposed, or has an operand in
+  // registers.
   bool HasColumns = !To.isDense() || Tree.contains(S.Root, [&](Instruction *I) {
     std::optional<View> From = matchLoad(I);
     return matchTranspose(I) || (From && !From->isDense()) ||

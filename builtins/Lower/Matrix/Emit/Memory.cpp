@@ -81,7 +81,8 @@ Value *Memory::address(const View &V, Origin At, Cell First) {
   auto Columns = [&](Value *Count) {
     return B.CreateMul(B.CreateZExtOrTrunc(Count, Index), Stride);
   };
-  // Constants come last, where they become displacements.
+  // The constant part of the offset is added last, so that the back end can
+  // fold it into the instruction's address.
   if (First.Row)
     return Result = Advance(address(V, At, {0, First.Column}),
                             ConstantInt::get(Index, First.Row));

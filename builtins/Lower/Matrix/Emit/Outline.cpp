@@ -25,7 +25,8 @@ namespace tessera::matrix {
 bool isWorthACall(const Product &P) {
   constexpr uint64_t MinTerms = 2048;
   const Function &F = *P.Result->getFunction();
-  // A call in a funclet would need a bundle.
+  // With Windows' exceptions, a call inside a handler must name its funclet,
+  // which the extractor does not do.
   return uint64_t(P.extent().size()) * P.Size.K >= MinTerms &&
          !F.getParent()->getTargetTriple().isGPU() &&
          !(F.hasPersonalityFn() &&
@@ -38,7 +39,8 @@ void outlineNests(Function &F, ArrayRef<Nest> Nests) {
   CodeExtractorAnalysisCache Cache(F);
   GlobalNumberState Globals;
   DenseMap<stable_hash, SmallVector<Function *, 1>> Made;
-  // The cache points into these.
+  // A function that has a twin is erased only at the end, because the
+  // extractor's cache still points into it.
   SmallVector<Function *> Merged;
   for (auto [First, After] : Nests) {
     df_iterator_default_set<BasicBlock *> Seen;

@@ -271,8 +271,8 @@ void moveToPool(Function &F, ArrayRef<Lease> Leases) {
     Value *Cell = Cells.emplace_back(B.CreateAlloca(B.getPtrTy()));
     B.SetInsertPointPastAllocas(&F);
     B.CreateStore(Constant::getNullValue(B.getPtrTy()), Cell);
-    // Few sizes, so that a block serves many functions. Pages that are never
-    // touched cost nothing.
+    // Sizes are rounded up, so that a block serves many functions. Pages that
+    // are never touched cost nothing.
     Value *Bytes =
         ConstantInt::get(Acquire->getArg(1)->getType(), bit_ceil(L.Bytes));
     for (AllocaInst *Slot : L.Tenants) {

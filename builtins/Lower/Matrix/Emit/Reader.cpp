@@ -23,7 +23,7 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-/// Fills the holes of \p Vector from a position that is none.
+/// Fills the holes of \p Vector with copies of one of its real elements.
 Value *withoutHoles(Builder &B, Value *Vector, const CellVector &L) {
   unsigned Filled = find_if(L, [](Cell C) { return !C.isHole(); }) - L.begin();
   return gather(B,

@@ -33,7 +33,8 @@ Value *repeat(Builder &B, Value *V, unsigned Width) {
     return V;
   if (Period == 1)
     return B.CreateVectorSplat(Width, B.CreateExtractElement(V, uint64_t(0)));
-  // As one scalar, the back ends find their broadcast from memory.
+  // The back ends broadcast straight from memory only if the repeated part is
+  // one scalar.
   if (Bits == 32 || Bits == 64) {
     bool IsFloat = V->getType()->getScalarType()->isFloatTy();
     Value *Scalar =

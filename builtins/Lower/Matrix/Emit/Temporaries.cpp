@@ -176,7 +176,8 @@ void placeOnStack(const Place &P) {
     Slot->replaceAllUsesWith(Shared);
     Slot->eraseFromParent();
   }
-  // What lives for ever goes into a coroutine's frame, and off the stack.
+  // A life that starts here and never ends makes the coroutine passes put the
+  // memory in the frame, and not on the stack.
   if (F.isPresplitCoroutine() && bytesOf(Shared) > MaxStackTemporary)
     Builder(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
         .CreateLifetimeStart(Shared);

@@ -129,7 +129,8 @@ Costs::Work Costs::finish(const Panel &Band, unsigned Columns) const {
     W.Adds += Halvings;
     W.Shuffles = Halvings * (Unit.HasMasks || Unit.Bits == 128 ? 2 : 4);
   }
-  // Columns that share a vector, but not a stretch of memory, are parted.
+  // Columns that share a vector but do not lie side by side in memory each need
+  // a store of their own.
   double Parts = Results;
   if (Band.Spread > 1 && (Band.Rows != M || !isPowerOf2_32(M)))
     Parts = std::max<double>(Results, Columns);
@@ -165,7 +166,8 @@ double Costs::tileCycles(const Panel &Band, unsigned Columns) const {
       steps(Band) * cycles(Step, Band.Width) + cycles(All, Band.Width) / 2;
   All.add(Step, steps(Band));
   double Chain = chainCycles(double(steps(Band)) / Band.Chains);
-  // Steps of one pass wait for their loads, which leaves time to finish.
+  // The next tile hides the end of only so many sums. A tile that is one pass
+  // high has no such loss, because its steps wait for their loads anyway.
   unsigned Sums = Band.vectors() * Columns, Exposed = 0;
   if (Band.vectors() * passes(Band.Width) > 1 && Sums > Loss.HiddenSums)
     Exposed = Sums - Loss.HiddenSums;
@@ -185,7 +187,8 @@ double Costs::missFactor(const Panel &Band) const {
                          : std::max(Column, std::gcd(M * Element, WayBytes));
   if (Unit.IsGPU || Spacing * K <= CachedBytes)
     return 1;
-  // The prefetchers follow long runs.
+  // A miss costs less where A is read in long runs, which the prefetchers
+  // follow.
   return Spacing == Column && (Column >= 256 || Band.IsPacked) ? 1.03 : 1.1;
 }
 

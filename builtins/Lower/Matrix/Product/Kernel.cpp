@@ -175,7 +175,7 @@ void Kernel::emitPanel(const Panel &Form) {
                                       KeepsSums ? Mul.MinWidth : Form.Width),
               Packed, /*IsPacking=*/Form.IsPacked};
     Vectors Initial = initialSums(Here);
-    // Summing a bias of B has read all of A already.
+    // If B is biased, initialSums() has just read and packed all of A.
     Here.IsPacking &= !Mul.IsBBiased;
     unsigned Done = Here.IsPacking ? Form.narrowestTile(P.Size.N) : 0;
     if (Done)
@@ -262,7 +262,8 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
   for (unsigned I : seq(Count * (Form.Chains - 1)))
     Sums.push_back(Mul.zero(B, widthOf(Sums[I])));
 
-  // Steps that pack are long, and only one tile takes them.
+  // Steps that pack A are long, and only the first tile takes them, so
+  // unrolling them would add much code for little gain.
   unsigned Unroll =
       Rows.IsPacking && !Chosen.IsStraight ? Form.Chains : Form.Unroll;
   forEachStep(Form, Unroll, Sums, [&](Counter Step, unsigned Offset) {

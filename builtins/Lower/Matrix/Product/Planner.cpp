@@ -82,7 +82,8 @@ private:
 bool Planner::fits(const Panel &Band) const {
   unsigned Vectors = Band.vectors() + Mul.IsABiased;
   unsigned Sums = Vectors * Band.Columns * Band.Chains;
-  // A long expression on many sums is too much code.
+  // The expression round the product is emitted once for each vector of sums,
+  // so a long one limits the size of a tile.
   unsigned Results = Band.vectors() * Band.Columns;
   if (Band.Columns > 1 && Results * Context.LengthOfResult > MaxFinish)
     return false;
@@ -226,7 +227,8 @@ void Planner::unroll(Plan &Chosen) const {
                              Cost.instructionsPerStep(Band, Band.Columns)))});
     if (IsCompact || Unit.IsGPU || Context.IsCrowded)
       Most = 1;
-    // Steps that are left over are code too.
+    // The steps that do not fill a trip are emitted after the loop, and so
+    // count towards the limit too.
     Band.Unroll = Band.Chains;
     for (unsigned U = Band.Chains; U <= Most; U += Band.Chains)
       if (U + Steps % U <= Most)
@@ -245,11 +247,13 @@ Plan Planner::run() const {
       break;
   }
   Plan &Chosen = Best.Choice;
-  // New sums beside the kept ones would not fit; few are made at a time.
+  // A result that stays in registers leaves no room for a whole tile of new
+  // sums, so they are made one column at a time.
   for (Panel &Band : Chosen.Panels)
     if (Context.KeepsSums && !Band.StartsFromC && !Chosen.IsDense && K <= 2)
       Band.Columns = 1;
-  // The order of k goes on from one block of a product to the next.
+  // Where terms must be added in order, a block starts from the sums of the
+  // block before it.
   for (Panel &Band : Chosen.Panels)
     Band.StartsFromC |= Context.ResumesSums && !P.MayReorder;
   unroll(Chosen);

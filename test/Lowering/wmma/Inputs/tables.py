@@ -34,7 +34,7 @@ def instruction(body):
         return " ".join(found.groups())
     if found := re.search(r"v_(wmma|mfma)_(\w+)", body):
         return " ".join(found.groups())
-    assert not re.search(r"^\s*(w?g?mma\.|v_\w*mf?ma)", body, re.MULTILINE), body
+    assert not re.search(r"^\s*(wmma\.mma|wgmma\.|mma\.|v_\w*mf?ma)", body, re.MULTILINE), body
     assert re.search(FMA, body) and re.search(SHUFFLE, body, re.MULTILINE), body
     return "FMA"
 

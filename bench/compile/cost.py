@@ -97,13 +97,14 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build",
                         help="a build folder, or an installed tree")
     parser.add_argument("--clang", default="clang++-22")
-    parser.add_argument("--only", type=re.compile, default="", metavar="REGEX",
+    parser.add_argument("--only", default="", metavar="REGEX",
                         help="measure only the cases whose names match")
     options = parser.parse_args()
 
+    wanted = re.compile(options.only)
     modules = [importlib.import_module(file.stem) for file in sorted(HERE.glob("*_cases.py"))]
-    shapes = [case for m in modules for case in m.SHAPES if options.only.search(case.name)]
-    series = [case for m in modules for case in m.SERIES if options.only.search(case.name)]
+    shapes = [case for m in modules for case in m.SHAPES if wanted.search(case.name)]
+    series = [case for m in modules for case in m.SERIES if wanted.search(case.name)]
     if not shapes and not series:
         parser.error("no case has such a name")
 
