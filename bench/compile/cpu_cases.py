@@ -32,6 +32,8 @@ FORMS = {
               "S f(S s) { S t = s; t.m[1] = t.m[0] + s.m[1]; t.m[0][1][2] = 3; return t; }",
     "bytes": "struct S { T t[N * N]; };\n"
              "S f(S s) { M m; __builtin_memcpy(&m, &s, sizeof m); m += m; return *(S *)&m; }",
+    "within": "void f(M *m, T *t) { typedef T P __attribute__((matrix_type(N - 1, N - 2)));\n"
+              "  M a = *(M *)t; P p = *(P *)(t + 3); m[0] = a + a; *(P *)(m + 1) = p + p; }",
     "lambda": "void f(M *m) { M a = *m; auto g = [=](M b) { return a + b; }; *m = g(g(a)); }",
     "exception": "void g(M *); void f(M *m) { try { g(m); throw *m; } catch (M e) { *m = e; } }",
     "coroutine": COROUTINE + "Task f(M a) { M b = a + a; co_yield b; co_yield a * b; }",

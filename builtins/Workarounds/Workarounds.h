@@ -65,6 +65,10 @@ void revealStridedPointers(llvm::Module &M);
 /// vector and is also written piece by piece.
 bool pinVariables(llvm::Function &F);
 
+/// HugeIntegers.cpp: reads from memory each part of a long vector that is cut
+/// from it as an integer.
+void avoidHugeIntegers(llvm::Function &F);
+
 /// LongBlocks.cpp: cuts the blocks that would take the back end long. No
 /// optimisation may follow, or it would sink all code into the last part.
 void cutLongBlocks(llvm::Function &F);

@@ -146,6 +146,7 @@ void tidy(Function &F) {
 ///  6. If there are many products, move their loops to functions of their own.
 void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   tidy(F);
+  avoidHugeIntegers(F);
   orderChains(F);
   Analyses.invalidate(F, PreservedAnalyses::none());
 
