@@ -47,7 +47,8 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::LoadMatrix,              "sm_75"},
     {Capability::AsyncCopy,               "sm_80"},
     {Capability::SpaceTest,               "nvptx"},
-    {Capability::SinksMatrixInstructions, "gfx11-insts !gfx12-insts"},
+    // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
+    {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},
     {Capability::FailsOnOddHalfVectors,   "amdgcn"}};
 // clang-format on
 
