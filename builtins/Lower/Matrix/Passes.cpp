@@ -10,7 +10,6 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "IR/Wmma.h"
 #include "Lower/Matrix/Emit/Emitter.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
@@ -82,17 +81,8 @@ SetVector<Function *> withCallees(Module &M,
   return Found;
 }
 
-/// A GPU thread's share of a fragment must stay in registers, however long it
-/// is.
-bool mayPinVariables(const Module &M) {
-  return !M.getTargetTriple().isGPU() || none_of(M, [](const Function &F) {
-    return F.getName().starts_with(WmmaOp::Prefix);
-  });
-}
-
 /// Puts the code that Clang wrote into forms that stay cheap.
 void prepare(Module &M, bool Optimizes) {
-  bool Pins = Optimizes && mayPinVariables(M);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -102,7 +92,7 @@ void prepare(Module &M, bool Optimizes) {
       F.addFnAttr(LayoutAttribute, "column-major");
     copyArraysAsVectors(F);
     narrowSubscripts(F);
-    if (Pins)
+    if (Optimizes)
       pinVariables(F);
   }
   for (Function *F : withCallees(M, [](const Function &F) {
@@ -237,7 +227,7 @@ struct PinVariables : PassInfoMixin<PinVariables> {
     const Module &M = *F.getParent();
     if (!hasValue(F, isTooLong) ||
         !(F.hasFnAttribute(LayoutAttribute) || usesMatrices(M)) ||
-        !mayPinVariables(M) || !pinVariables(F))
+        !pinVariables(F))
       return PreservedAnalyses::all();
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   }

@@ -412,6 +412,12 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
     else
       InRegisters.add(V, Cells, P.extent());
   }
+  // In a crowded block some products are loops. InstCombine would sink the
+  // arithmetic of all others past them, but not the loads, which then spill.
+  if (!InMemory && Tree.shared().Target.Unit.Bits &&
+      Tree.shared().StraightLength > MaxStraightInBlock)
+    for (Value *V : make_second_range(Parts))
+      B.CreateIntrinsic(Intrinsic::fake_use, {V});
 }
 
 } // namespace tessera::matrix
