@@ -15,6 +15,7 @@
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -38,12 +39,34 @@ static void cutBefore(Instruction &I) {
   Jump->eraseFromParent();
 }
 
+/// AMDGPU's schedulers stop at a barrier, which costs no instruction. Only a
+/// block that works on fragments in memory is cut, since it is slow anyway.
+static void cutScheduling(BasicBlock &Block) {
+  constexpr unsigned MinAccesses = 256, PartLength = 200;
+  if (count_if(Block, [](const Instruction &I) {
+        const Value *Pointer = getLoadStorePointerOperand(&I);
+        return Pointer && Pointer->getType()->getPointerAddressSpace() ==
+                              I.getDataLayout().getAllocaAddrSpace();
+      }) < MinAccesses)
+    return;
+  unsigned Length = 0;
+  for (Instruction &I : make_range(Block.getFirstNonPHIOrDbgOrAlloca(),
+                                   Block.getTerminator()->getIterator())) {
+    if (++Length % PartLength == 0) {
+      IRBuilder<> B(&I);
+      B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
+    }
+  }
+}
+
 void cutLongBlocks(Function &F) {
+  const Triple &T = F.getParent()->getTargetTriple();
+  if (T.isAMDGCN() && !F.hasOptNone())
+    for_each(F, cutScheduling);
   // These count operations on one register. No single statement is as long as
   // MaxLength, so no tuned kernel is cut.
   constexpr uint64_t MaxLength = 3000, PartLength = 600;
   // Only these back ends are known to take an `asm goto`.
-  const Triple &T = F.getParent()->getTargetTriple();
   if (F.isDeclaration() || F.hasOptNone() || !(T.isX86() || T.isAArch64()))
     return;
   const unsigned Bits = std::max(VectorUnit::of(F).Bits, 128U);
