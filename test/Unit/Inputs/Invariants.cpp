@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace tessera;
 
 static void print(StringRef What, Error E) {
-  outs() << What << ": " << (E ? toString(std::move(E)) : "valid") << '\n';
+  std::string Reason = toString(std::move(E));
+  outs() << What << ": " << (Reason.empty() ? "valid" : Reason) << '\n';
 }
 
 static void layouts() {
