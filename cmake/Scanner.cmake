@@ -26,6 +26,14 @@ foreach(feature ${features})
   list(APPEND own ${names})
 endforeach()
 
+# The wmma builtins are named after the rows of the table of operations.
+set(operations ${PROJECT_SOURCE_DIR}/builtins/IR/Wmma.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${operations})
+file(READ ${operations} text)
+string(REGEX MATCHALL "{WmmaOp::[A-Za-z]+, +\"[a-z_]+\"" names "${text}")
+list(TRANSFORM names REPLACE ".+\"([a-z_]+)\"" "#define TESSERA_HAS___builtin_wmma_\\1 1\n")
+list(APPEND own ${names})
+
 # Type traits and a few builtins are keywords.
 string(CONCAT text "#pragma clang system_header\n" ${stock} ${own} "#undef __has_builtin\n"
   "#define __has_builtin(name) (TESSERA_HAS_##name || !__is_identifier(name))\n")

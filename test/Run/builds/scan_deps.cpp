@@ -4,11 +4,16 @@
 // RUN:   | FileCheck %s --implicit-check-not=wrong
 // CHECK-DAG: "logical-name": "tessera"
 // CHECK-DAG: "logical-name": "clang"
+// CHECK-DAG: "logical-name": "wmma"
 #include <tessera/wmma.h>
 
 #if __has_builtin(__builtin_matrix_multiply_add) &&                            \
     __has_builtin(__builtin_image_load)
 import tessera;
+#endif
+#if __has_builtin(__builtin_wmma_fill) &&                                      \
+    __has_builtin(__builtin_wmma_copy_wait)
+import wmma;
 #endif
 #if __has_builtin(__builtin_trap) && __has_builtin(__is_same) &&               \
     __has_builtin(__make_integer_seq)
