@@ -1,14 +1,46 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_program(TESSERA_LLD ld.lld REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_executable(tessera-sim ${sources})
-tessera_use_llvm(tessera-sim)
-target_include_directories(tessera-sim PRIVATE .)
-target_link_libraries(tessera-sim PRIVATE LLVM Boost::context ${CMAKE_DL_LIBS})
-# The simulated program is a shared library that calls the runtime API here.
-set_target_properties(tessera-sim PROPERTIES ENABLE_EXPORTS ON)
-target_link_options(tessera-sim PRIVATE -pie)
+# Compiles the sources in the folders that follow `target` into it.
+function(tessera_sim_sources target)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  tessera_use_llvm(${target})
+  target_include_directories(${target} PRIVATE .)
+endfunction()
+
+# The compiler asks the models which instructions there are, and the runtime runs them.
+add_library(tessera-sim-machine OBJECT)
+tessera_sim_sources(tessera-sim-machine Instructions Machine Program)
+get_target_property(boost_context Boost::context LOCATION)
+cmake_path(GET boost_context PARENT_PATH boost_libraries)
+find_library(TESSERA_BOOST_CONTEXT libboost_context.a REQUIRED HINTS ${boost_libraries})
+target_link_libraries(tessera-sim-machine PRIVATE Boost::headers PUBLIC ${TESSERA_BOOST_CONTEXT})
+
+# A program that the simulator builds links this. It has copies of its own of all the C++ that it
+# uses, so the program's operator new and standard library are the program's alone.
+add_library(tessera-sim-runtime SHARED)
+tessera_sim_sources(tessera-sim-runtime Runtime)
+set_target_properties(tessera-sim-runtime PROPERTIES OUTPUT_NAME tessera-sim)
+target_link_libraries(tessera-sim-runtime PRIVATE tessera-sim-machine
+  $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS})
+target_link_options(tessera-sim-runtime PRIVATE -static-libstdc++
+  LINKER:--gc-sections,--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Runtime/exports.map)
+set_property(SOURCE Runtime/Faults.cpp PROPERTY COMPILE_DEFINITIONS
+  TESSERA_SYMBOLIZER="${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer")
+
+# Clang loads this, and has LLVM's symbols for it.
+add_library(tessera-sim-plugin SHARED)
+tessera_sim_sources(tessera-sim-plugin Plugin)
+
+add_executable(tessera-sim)
+tessera_sim_sources(tessera-sim Driver Translate)
+find_library(TESSERA_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.${TESSERA_CLANG_VERSION}
+  REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+target_link_libraries(tessera-sim PRIVATE tessera-sim-machine ${TESSERA_CLANG_LIBRARY} LLVM)
+set_target_properties(tessera-sim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(tessera-sim tessera-sim-runtime tessera-sim-plugin)
 set_property(SOURCE Driver/Main.cpp PROPERTY COMPILE_DEFINITIONS
   TESSERA_CLANG="${TESSERA_CLANGXX}"
   TESSERA_LLD="${TESSERA_LLD}"

@@ -7,191 +7,205 @@
 /// \file
 /// tessera-sim: compiles a CUDA or HIP program and runs it with no GPU.
 ///
-/// Clang runs twice. Device code becomes lowered IR, which the Device compiles
-/// for the host. Host code becomes a shared library, whose main() is called.
+/// Clang compiles each file twice. Host code becomes an object file as usual.
+/// Device code becomes lowered IR, which Translate/ turns into another. Both
+/// are linked with the library of Runtime/, which stands in for the vendor's.
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Driver/Device.h"
+#include "Driver/Process.h"
 #include "Machine/Report.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
+#include "Translate/Translate.h"
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/TargetOptions.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
-#include "llvm/Support/raw_ostream.h"
-#include <dlfcn.h>
-#include <unistd.h>
+#include "llvm/Support/SourceMgr.h"
+#include <deque>
 
 using namespace llvm;
 using namespace tessera::sim;
 
+static Arguments operator+(Arguments First, const Arguments &More) {
+  append_range(First, More);
+  return First;
+}
+
 namespace {
 
-constexpr StringLiteral Usage =
-    "usage: tessera-sim --arch=ARCH [clang flags] FILE [-- program arguments]\n"
-    "\n"
-    "Compiles FILE with Tessera and runs it on a simulated GPU. FILE is CUDA\n"
-    "if ARCH is like sm_80, and HIP if ARCH is like gfx1100.\n";
-
-using Arguments = std::vector<std::string>;
-
-struct Options {
-  GPU Target;
-  /// The user's flags for Clang, and the source file.
-  Arguments Clang;
-  /// The program's argv, with its final null.
-  std::vector<char *> Program;
-};
-
-class TemporaryFile {
+class Build {
 public:
-  explicit TemporaryFile(StringRef Suffix) {
-    if (std::error_code Error =
-            sys::fs::createTemporaryFile("tessera-sim", Suffix, Path))
-      fail("cannot create a temporary file: " + Error.message());
-    Remover.setFile(Path);
-    sys::RemoveFileOnSignal(Path);
-  }
-  std::string path() const { return Path.str().str(); }
+  explicit Build(const Options &O);
+
+  /// These return false if there were errors, which they have printed.
+  bool compile(const std::string &Source);
+  bool compileC(const std::string &Source);
+  bool link(const MemoryFile &Program) const;
 
 private:
-  SmallString<128> Path;
-  FileRemover Remover;
+  Arguments commonCommand(const std::string &Id) const;
+  TranslationOptions askClang(const Arguments &DeviceCommand) const;
+  bool translateDevice(const MemoryFile &Bitcode,
+                       const TranslationOptions &How);
+
+  const Options &O;
+  const Arguments Clang = {TESSERA_CLANG, "-Qunused-arguments"};
+  std::string Root, StandIns;
+  std::deque<MemoryFile> Objects;
 };
 
 } // namespace
 
-static Options parseOptions(MutableArrayRef<char *> Argv) {
-  Options O;
-  O.Program.push_back(Argv.consume_front());
-  std::optional<GPU> Target;
-  bool Wave64 = false;
-  while (!Argv.empty()) {
-    StringRef Argument = Argv.consume_front();
-    if (Argument == "--")
-      break;
-    if (Argument == "--help" || Argument == "-h") {
-      outs() << Usage;
-      std::exit(0);
-    }
-    if (Argument.consume_front("--arch=")) {
-      Target = GPU::parse(Argument);
-      if (!Target)
-        fail("unknown architecture '" + Argument +
-             "': name one such as sm_80 or gfx1100");
-      continue;
-    }
-    if (Argument == "-fgpu-rdc" || Argument == "-fcuda-rdc")
-      fail(Argument + " is not modelled: a program is one file, and needs no "
-                      "separate compilation");
-    if (Argument == "-mwavefrontsize64" || Argument == "-mno-wavefrontsize64")
-      Wave64 = Argument == "-mwavefrontsize64";
-    O.Clang.push_back(Argument.str());
-  }
-  if (!Target || O.Clang.empty())
-    fail(Twine(Target ? "no source file" : "no --arch") + " was given\n" +
-         Usage.rtrim());
-  O.Target = *Target;
-  if (Wave64 && O.Target.IsAMD)
-    O.Target.WaveSize = 64;
-  append_range(O.Program, Argv);
-  O.Program.push_back(nullptr);
-  return O;
+Build::Build(const Options &O) : O(O) {
+  static char Anchor;
+  std::string Self = sys::fs::getMainExecutable(O.Program.front(), &Anchor);
+  Root = sys::path::parent_path(sys::path::parent_path(Self));
+  StandIns = Root + "/share/tessera/sim/include";
 }
 
-/// The command line that both compilations share.
-static Arguments commonCommand(const Options &O) {
-  std::string Self = sys::fs::getMainExecutable(
-      O.Program.front(), reinterpret_cast<void *>(&commonCommand));
-  std::string Root = sys::path::parent_path(sys::path::parent_path(Self)).str();
-  std::string StandIns = Root + "/share/tessera/sim/include";
-  bool IsAMD = O.Target.IsAMD;
-  Arguments Command = {TESSERA_CLANG, "-O2", "-Qunused-arguments", "-cuid=sim"};
-  auto Add = [&](const Arguments &More) { append_range(Command, More); };
-  Add({"-fplugin=" + Root + "/lib/libtessera.so", "-fenable-matrix",
-       "-I" + Root + "/include"});
-  Add({"-x", IsAMD ? "hip" : "cuda", "--offload-arch=" + O.Target.Name,
-       "--no-offload-new-driver", "-nogpuinc", "-nogpulib"});
+Arguments Build::commonCommand(const std::string &Id) const {
+  Arguments Language = {"-x",
+                        O.Target.IsAMD ? "hip" : "cuda",
+                        "--offload-arch=" + O.Target.Name,
+                        "--no-offload-new-driver",
+                        "-nogpuinc",
+                        "-nogpulib",
+                        "-cuid=" + Id};
   // Installed SDKs must make no difference.
-  if (IsAMD)
-    Add({"--rocm-path=" + StandIns, "-no-hip-rt", "-isystem",
-         TESSERA_CLANG_HEADERS "/cuda_wrappers"});
-  else
-    Add({"--cuda-path=" + StandIns, "--cuda-feature=+ptx88", "-Xclang",
-         "-target-sdk-version=12.9"});
-  Add({"-isystem", StandIns, "-include", "tessera_sim/prelude.h",
-       "-D__TESSERA_SIM__",
-       "-D__TESSERA_SIM_WAVE_SIZE__=" + std::to_string(O.Target.WaveSize)});
-  Add(O.Clang);
-  return Command;
+  Arguments SDK =
+      O.Target.IsAMD
+          ? Arguments{"--rocm-path=" + StandIns, "-no-hip-rt", "-isystem",
+                      TESSERA_CLANG_HEADERS "/cuda_wrappers"}
+          : Arguments{"--cuda-path=" + StandIns, "--cuda-feature=+ptx88",
+                      "-Xclang", "-target-sdk-version=12.9"};
+  return Clang + Language + SDK +
+         Arguments{"-O2",
+                   "-gline-tables-only",
+                   "-fplugin=" + Root + "/lib/libtessera.so",
+                   "-fenable-matrix",
+                   "-I" + Root + "/include",
+                   "-isystem",
+                   StandIns,
+                   "-include",
+                   "tessera_sim/prelude.h",
+                   "-D__TESSERA_SIM__"};
 }
 
-static sys::ProcessInfo start(Arguments Command, const Arguments &More,
-                              std::optional<StringRef> Diagnostics) {
-  append_range(Command, More);
-  std::string Problem;
-  bool Failed = false;
-  sys::ProcessInfo Process = sys::ExecuteNoWait(
-      Command.front(), SmallVector<StringRef>(Command.begin(), Command.end()),
-      std::nullopt, {StringRef(), std::nullopt, Diagnostics}, 0, &Problem,
-      &Failed);
-  if (Failed)
-    fail("cannot run " + Command.front() + ": " + Problem);
-  return Process;
+/// Learns what the flags come to, wherever they were written.
+TranslationOptions Build::askClang(const Arguments &DeviceCommand) const {
+  TranslationOptions How{
+      "",
+      O.Target,
+      O.Checks,
+      false,
+      {Root + "/include/", StandIns, TESSERA_CLANG_HEADERS, "/usr/include/"}};
+  // The compile that follows reports what is wrong with them.
+  clang::DiagnosticOptions Unused;
+  clang::CreateInvocationOptions Quietly;
+  Quietly.Diags = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), Unused, new clang::IgnoringDiagConsumer);
+  auto Invocation = clang::createInvocation(
+      map_to_vector(DeviceCommand, std::mem_fn(&std::string::c_str)), Quietly);
+  if (!Invocation)
+    return How;
+  for (StringRef Feature : Invocation->getTargetOpts().FeaturesAsWritten)
+    if (Feature.consume_front("+wavefrontsize"))
+      Feature.getAsInteger(10, How.Target.WaveSize);
+  How.Options.IsDebuggable = Invocation->getCodeGenOpts().hasReducedDebugInfo();
+  How.FusesEverywhere = Invocation->getLangOpts().getDefaultFPContractMode() ==
+                        clang::LangOptions::FPM_Fast;
+  return How;
 }
 
-static bool succeeds(const sys::ProcessInfo &Process) {
-  return sys::Wait(Process, std::nullopt).ReturnCode == 0;
+bool Build::translateDevice(const MemoryFile &Bitcode,
+                            const TranslationOptions &How) {
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIRFile(Bitcode.path(), Problem, Context);
+  if (!M)
+    fail("cannot read the device code: " + Problem.getMessage());
+  raw_fd_ostream Object(Objects.emplace_back().Descriptor,
+                        /*shouldClose=*/false);
+  Error E = translate(*M, How, Object);
+  bool Failed = bool(E);
+  logAllUnhandledErrors(std::move(E), errs());
+  return !Failed;
 }
 
-/// Compiles and loads the program. Returns null if Clang reported errors.
-static void *load(const Options &O) {
-  TemporaryFile Bitcode("bc"), Library("so"), HostLog("txt");
-  Arguments Command = commonCommand(O);
-  sys::ProcessInfo DeviceJob =
-      start(Command,
-            {"--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm",
-             "-c", "-gline-tables-only", "-o", Bitcode.path()},
-            std::nullopt);
+bool Build::compile(const std::string &Source) {
+  std::string Id = "sim" + std::to_string(Objects.size());
+  Arguments Common = commonCommand(Id), Files = {"-c", Source, "-o", "-"};
+  // The simulator's pass must come before any other plugin's.
+  Arguments Device =
+      Common +
+      Arguments{"-fpass-plugin=" + Root + "/lib/libtessera-sim-plugin.so",
+                "--cuda-noopt-device-debug"} +
+      O.CompileFlags +
+      Arguments{"--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm",
+                "-mllvm", "-pick-merged-source-locations"} +
+      Files;
+  TranslationOptions How = askClang(Device);
+  How.Id = Id;
+  Arguments WaveSize = {"-D__TESSERA_SIM_WAVE_SIZE__=" +
+                        std::to_string(How.Target.WaveSize)};
+  if (!How.Options.IsDebuggable)
+    Device.push_back("-gline-tables-only");
+
   // Clang registers kernels only if it has a GPU binary to embed.
-  sys::ProcessInfo HostJob =
-      start(Command,
-            {"--offload-host-only", "-Xclang", "-fcuda-include-gpubinary",
-             "-Xclang", "/dev/null", "-fPIC", "-shared", "-Wl,-Bsymbolic",
-             "--ld-path=" TESSERA_LLD, "-o", Library.path()},
-            HostLog.path());
-
-  bool DeviceCompiled = succeeds(DeviceJob);
-  if (DeviceCompiled)
-    Device::create(O.Target, Bitcode.path());
-  bool HostCompiled = succeeds(HostJob);
+  MemoryFile Bitcode, HostLog, Binary(Id + '\0');
+  Job DeviceJob(Device + WaveSize, &Bitcode);
+  Job HostJob(Common + O.CompileFlags + WaveSize + Files +
+                  Arguments{"--offload-host-only", "-Xclang",
+                            "-fcuda-include-gpubinary", "-Xclang",
+                            Binary.path()},
+              &Objects.emplace_back(), &HostLog);
+  bool DeviceCompiled = DeviceJob.succeeds();
+  bool Translated = DeviceCompiled && translateDevice(Bitcode, How);
+  bool HostCompiled = HostJob.succeeds();
   // An error in the source would be there twice.
-  if (!DeviceCompiled)
-    return nullptr;
-  if (auto Log = MemoryBuffer::getFile(HostLog.path()))
+  if (auto Log = MemoryBuffer::getFile(HostLog.path()); Log && DeviceCompiled)
     errs() << (*Log)->getBuffer();
-  if (!HostCompiled)
-    return nullptr;
+  return Translated && HostCompiled;
+}
 
-  void *Program = dlopen(Library.path().c_str(), RTLD_NOW);
-  if (!Program)
-    fail(Twine("cannot load the program: ") + dlerror());
-  return Program;
+bool Build::compileC(const std::string &Source) {
+  Arguments Flags = O.CompileFlags;
+  erase_if(Flags, [](StringRef Flag) {
+    return Flag.starts_with("-std=") && Flag.contains("++");
+  });
+  return Job(Clang +
+                 Arguments{"-O2", "-fplugin=" + Root + "/lib/libtessera.so",
+                           "-fenable-matrix", "-I" + Root + "/include"} +
+                 Flags + Arguments{"-x", "c", "-c", Source, "-o", "-"},
+             &Objects.emplace_back())
+      .succeeds();
+}
+
+bool Build::link(const MemoryFile &Program) const {
+  Arguments Command = Clang + Arguments{"--ld-path=" TESSERA_LLD};
+  for (const MemoryFile &Object : Objects)
+    Command.push_back(Object.path());
+  return Job(Command + O.LinkFlags +
+                 Arguments{Root + "/lib/libtessera-sim.so", "-Xlinker",
+                           "-rpath", "-Xlinker", Root + "/lib", "-o",
+                           O.Output.value_or("-")},
+             O.Output ? nullptr : &Program)
+      .succeeds();
 }
 
 int main(int Argc, char **Argv) {
-  Options O = parseOptions({Argv, size_t(Argc)});
-  void *Program = load(O);
-  if (!Program)
+  Options O = Options::parse({Argv, size_t(Argc)});
+  Build B(O);
+  MemoryFile Program;
+  if (!all_of(O.Sources, [&](auto &File) { return B.compile(File); }) ||
+      !all_of(O.CSources, [&](auto &File) { return B.compileC(File); }) ||
+      !B.link(Program))
     return 1;
-  sys::unregisterHandlers();
-  auto *Main =
-      reinterpret_cast<int (*)(int, char **, char **)>(dlsym(Program, "main"));
-  if (!Main)
-    fail("the program has no main function");
-  return Main(int(O.Program.size()) - 1, O.Program.data(), environ);
+  if (!O.Output)
+    becomeProgram(Program, O.Program.data());
 }

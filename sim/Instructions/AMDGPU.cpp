@@ -26,9 +26,11 @@ namespace tessera::sim {
 /// Returns \p Bytes as constant memory of the device.
 static char *publish(const Lane &L, MutableArrayRef<char> Bytes,
                      const char *Name) {
-  if (!L.Grid->Mem.find(Bytes.data(), Bytes.size()))
-    L.Grid->Mem.add({reinterpret_cast<uintptr_t>(Bytes.data()), Bytes.size(),
-                     Space::Constant, Name});
+  if (!L.grid().Mem.find(Bytes.data(), Bytes.size())) {
+    AddressRange Range{reinterpret_cast<uintptr_t>(Bytes.data()), Bytes.size()};
+    mapShadowOf(Range);
+    L.grid().Mem.add({Range, Space::Constant, Name});
+  }
   return Bytes.data();
 }
 
@@ -36,8 +38,9 @@ static char *publish(const Lane &L, MutableArrayRef<char> Bytes,
 static char *dispatchPacket(Lane &L) {
   alignas(64) static std::array<char, 64> Packet;
   for (size_t I = 0; I < 3; ++I) {
-    write16le(&Packet[4 + 2 * I], L.Grid->BlockSize[I]);
-    write32le(&Packet[12 + 4 * I], L.Grid->GridSize[I] * L.Grid->BlockSize[I]);
+    write16le(&Packet[4 + 2 * I], L.grid().Shape.BlockSize[I]);
+    write32le(&Packet[12 + 4 * I],
+              L.grid().Shape.GridSize[I] * L.grid().Shape.BlockSize[I]);
   }
   return publish(L, Packet, "dispatch packet");
 }
@@ -46,8 +49,8 @@ static char *dispatchPacket(Lane &L) {
 static char *implicitArguments(Lane &L) {
   alignas(64) static std::array<char, 256> Arguments;
   for (size_t I = 0; I < 3; ++I) {
-    write32le(&Arguments[4 * I], L.Grid->GridSize[I]);
-    write16le(&Arguments[12 + 2 * I], L.Grid->BlockSize[I]);
+    write32le(&Arguments[4 * I], L.grid().Shape.GridSize[I]);
+    write16le(&Arguments[12 + 2 * I], L.grid().Shape.BlockSize[I]);
   }
   return publish(L, Arguments, "implicit arguments");
 }
@@ -56,30 +59,51 @@ static Model modelLaunchState(StringRef Name) {
   if (Name.starts_with("workitem.id."))
     return dimension(Name, [](const Lane &L) { return L.Thread; });
   if (Name.starts_with("workgroup.id."))
-    return dimension(Name, [](const Lane &L) { return L.Grid->Block; });
+    return dimension(Name, [](const Lane &L) { return L.block().Index; });
   if (Name == "wavefrontsize")
-    return computes([](Lane &L) { return L.Grid->Target.WaveSize; });
+    return computes([](Lane &L) { return L.target().WaveSize; });
   if (Name == "dispatch.ptr")
     return computes(dispatchPacket);
   if (Name == "implicitarg.ptr")
     return computes(implicitArguments);
-  if (Name == "is.shared")
-    return computes([](Lane &L) {
-      return L.get<uintptr_t>(0) - SharedBase < SharedArenaSize;
-    });
-  if (Name == "is.private")
-    return computes(
-        [](Lane &L) { return L.Stack.contains(L.get<uintptr_t>(0), 1); });
+  if (Name == "is.shared" || Name == "is.private")
+    return computes([Range = Name == "is.shared" ? SharedRange : StackRange](
+                        Lane &L) { return Range.contains(L.get<char *>(0)); });
+  if (Name == "s.memtime" || Name == "s.memrealtime")
+    return computes(cycles);
   return std::nullopt;
 }
 
+/// From gfx90a on, the compiler no longer waits for a wave's stores before a
+/// barrier. A fence must ask for that.
+static void signalBarrier(Lane &L) {
+  L.block().barrier(0).arrive(L, 0,
+                              L.target().Version >= 0x90a
+                                  ? Publishes::FencedStores
+                                  : Publishes::AllStores);
+}
+
 static Model modelSynchronisation(StringRef Name) {
-  if (Name == "s.barrier" || Name == "s.barrier.wait")
-    return Operation{Scope::Block};
+  if (Name == "s.barrier")
+    return Operation{LiveLanes, [](Lane &L) {
+                       signalBarrier(L);
+                       L.block().barrier(0).wait(L);
+                     }};
+  if (Name == "s.barrier.signal")
+    return Operation{LiveLanes, signalBarrier};
+  if (Name == "s.barrier.wait")
+    return Operation{LiveLanes, [](Lane &L) { L.block().barrier(0).wait(L); }};
   if (Name == "wave.barrier")
-    return Operation{Scope::ActiveLanes};
-  if (is_contained({"s.barrier.signal", "sched.barrier", "sched.group.barrier",
-                    "iglp.opt", "s.setprio", "s.sleep", "s.nop", "s.waitcnt"},
+    return Operation{ActiveLanes, [](Lane &L) {
+                       if (L.Id == unsigned(countr_zero(L.Active)))
+                         synchronize(L.wave(), L.Active);
+                     }};
+  // Any of these is taken to wait for all of the lane's accesses.
+  if (is_contained({"s.waitcnt", "s.wait.dscnt", "s.wait.storecnt"}, Name))
+    return Operation{Alone,
+                     [](Lane &L) { fence(L, {Scope::Block, true, true}); }};
+  if (is_contained({"sched.barrier", "sched.group.barrier", "iglp.opt",
+                    "s.setprio", "s.sleep", "s.nop", "s.wait.loadcnt"},
                    Name))
     return Operation{};
   return std::nullopt;
@@ -118,11 +142,11 @@ static Operation floatDot(Format Input) {
 
 /// Each byte of the selector picks a byte of operand 0 above operand 1, the
 /// sign of one of their halves, or a constant.
-static uint32_t permuteBytes(Lane &L) {
-  uint64_t Bytes = uint64_t(L.get<uint32_t>(0)) << 32 | L.get<uint32_t>(1);
+static uint32_t permuteBytes(uint32_t High, uint32_t Low, uint32_t Selectors) {
+  uint64_t Bytes = uint64_t(High) << 32 | Low;
   uint32_t Result = 0;
   for (unsigned I = 0; I < 4; ++I) {
-    unsigned Selector = L.get<uint8_t>(2, I);
+    unsigned Selector = Selectors >> 8 * I & 0xff;
     uint8_t Byte = Selector < 8    ? Bytes >> 8 * Selector
                    : Selector < 12 ? -(Bytes >> (16 * (Selector - 8) + 15) & 1)
                                    : -(Selector > 12);
@@ -149,7 +173,7 @@ static Model modelApproximation(const Callee &C) {
   auto Flush = [Type](double X) {
     return Type == Format::F32 && std::abs(X) < 0x1p-126 ? X * 0 : X;
   };
-  return Operation{Scope::Thread, [=](Lane &L) {
+  return Operation{Alone, [=](Lane &L) {
                      double X = Flush(decode(Type, L.operand(0)));
                      encode(Type, Flush(F(X)), L.result());
                    }};
@@ -166,13 +190,15 @@ static Model modelArithmetic(const Callee &C) {
   if (Name == "fdot2.f32.bf16" || Name == "fdot2c.f32.bf16")
     return floatDot(Format::BF16);
   if (Name == "perm")
-    return computes(permuteBytes);
+    return picksBytes(permuteBytes);
   if (Name == "cvt.pkrtz")
-    return Operation{Scope::Thread, [](Lane &L) {
-                       for (unsigned I = 0; I < 2; ++I)
-                         encode(Format::F16, L.get<float>(I), L.result(), I,
-                                RoundingMode::TowardZero);
-                     }};
+    return tracks([](Lane &L) {
+      for (unsigned I = 0; I < 2; ++I) {
+        encode(Format::F16, L.get<float>(I), L.result(), I,
+               RoundingMode::TowardZero);
+        markUnwritten(L.result() + 2 * I, 2, isUnwritten(L.operand(I), 4));
+      }
+    });
   return modelApproximation(C);
 }
 

@@ -71,7 +71,7 @@ private:
 
   /// The texel's memory, or null outside the image.
   char *locate(Index At) const;
-  Texel read(Index At) const;
+  Texel read(Index At);
   void write(Index At) const;
   void deliver(const Texel &Value, unsigned Mask) const;
 
@@ -85,34 +85,38 @@ private:
   ImageWords Words;
   /// The image, from the level in use.
   Image View = {};
+  /// Whether the result depends on something that nothing wrote.
+  bool IsUnwritten = false;
 };
 
 } // namespace
 
 Execution::Execution(const ImageInstruction &I, Lane &L)
     : I(I), L(L), Words(L.get<ImageWords>(I.image())) {
-  std::optional<Image> Decoded = decodeImage(Words, L.Grid->Target);
+  std::optional<Image> Decoded = decodeImage(Words, L.target());
   if (!Decoded)
-    L.report("the image descriptor of " + L.At->Name +
+    L.report("the image descriptor of " + L.action().Name +
              " has a type or format that is not modelled");
   View = *Decoded;
   bool FacesAsLayers = View.Type == Image::Cube && I.Shape == Image::PlaneArray;
   if (View.Type != I.Shape && !FacesAsLayers)
-    L.report(L.At->Name + " is given an image of another shape");
+    L.report(L.action().Name + " is given an image of another shape");
 }
 
 char *Execution::locate(Index At) const {
   for (auto [X, Size] : zip(At, View.Size))
     if (X < 0 || X >= Size)
       return nullptr;
-  char *Bytes = View.texel(At[0], At[1], At[2]);
-  L.check(Bytes, {View.texelSize(), 1, Space::Global, I.Action == I.Store});
-  return Bytes;
+  return View.texel(At[0], At[1], At[2]);
 }
 
-Texel Execution::read(Index At) const {
+Texel Execution::read(Index At) {
   Texel Value = {};
   const char *Bytes = locate(At);
+  if (Bytes) {
+    L.read(Bytes, {View.texelSize(), 1, Space::Global});
+    IsUnwritten |= isUnwritten(Bytes, View.texelSize());
+  }
   for (unsigned C = 0; Bytes && C < 4; ++C) {
     unsigned Select = channelSelect(Words, C);
     if (Select - 4 < View.Channels)
@@ -128,17 +132,24 @@ Texel Execution::read(Index At) const {
 /// gfx12 the first value.
 void Execution::write(Index At) const {
   char *Bytes = locate(At);
+  if (!Bytes)
+    return;
+  std::array<char, 16> Stored, Shadow = {};
   unsigned Given = 0;
-  for (unsigned C = 0; Bytes && C < View.Channels; ++C) {
+  for (unsigned C = 0; C < View.Channels; ++C) {
     double Value = 0;
     if (L.get<unsigned>(I.mask()) >> C & 1)
       Value = decode(I.Data, L.operand(0), Given++);
-    else if (L.Grid->Target.Version >= 0x1200)
+    else if (L.target().Version >= 0x1200)
       Value = decode(I.Data, L.operand(0));
     if (View.ChannelSize == 1)
       Value = std::rint(std::fmin(std::fmax(Value, 0), 1) * 255);
-    encode(channelFormat(), Value, Bytes, C);
+    encode(channelFormat(), Value, Stored.data(), C);
   }
+  if (isUnwritten(L.operand(0), Given * sizeOf(I.Data)))
+    Shadow.fill(UnwrittenShadow);
+  L.write(Bytes, Stored.data(), Shadow.data(),
+          {View.texelSize(), 1, Space::Global, true});
 }
 
 /// The guides' "D16 Instructions" say that float32 is truncated on its way to
@@ -147,11 +158,14 @@ void Execution::deliver(const Texel &Value, unsigned Mask) const {
   RoundingMode Mode = I.Data == Format::F16 && channelFormat() == Format::F32
                           ? RoundingMode::TowardZero
                           : RoundingMode::NearestTiesToEven;
-  L.fillResult(PoisonByte);
+  L.poisonResult();
   unsigned Room = L.resultSize() / sizeOf(I.Data);
   for (unsigned C = 0, Given = 0; C < 4 && Given < Room; ++C)
-    if (Mask >> C & 1)
+    if (Mask >> C & 1) {
+      markUnwritten(L.result() + Given * sizeOf(I.Data), sizeOf(I.Data),
+                    IsUnwritten);
       encode(I.Data, Value[C], L.result(), Given++, Mode);
+    }
 }
 
 void Execution::transfer() {
@@ -203,7 +217,7 @@ int64_t Execution::applyEdge(int64_t X, unsigned Axis, const Sampler &S) const {
 }
 
 void Execution::sample() {
-  Sampler S = decodeSampler(L.get<SamplerWords>(I.image() + 1), L.Grid->Target);
+  Sampler S = decodeSampler(L.get<SamplerWords>(I.image() + 1), L.target());
   S.Normalized &= !L.get<bool>(I.image() + 2);
   View = View.level(chooseLevel(S));
 
@@ -280,7 +294,7 @@ Model modelImage(Callee C) {
        C.HasHalf ? Format::F16 : Format::F32};
   if (C.OperandSizes[I.image()] != sizeof(ImageWords))
     return std::nullopt;
-  return Operation{Scope::Thread, [I](Lane &L) { Execution(I, L).run(); }};
+  return Operation{Alone, [I](Lane &L) { Execution(I, L).run(); }};
 }
 
 /// A direction's face, its two coordinates there, and twice its major axis.

@@ -23,18 +23,20 @@ namespace tessera::sim {
 /// the wave is too short to have that lane.
 template <typename Function>
 static Operation moves(unsigned Data, Function From) {
-  return {Scope::ActiveLanes, [=](Lane &L) {
-            if (const Lane *Source = L.source(From(L)))
-              L.setBytes(Source->operand(Data));
-            else
-              L.fillResult(0);
-          }};
+  return tracks(
+      [=](Lane &L) {
+        if (const Lane *Source = L.source(From(L)))
+          L.copyResult(Source->operand(Data));
+        else
+          L.clearResult();
+      },
+      ActiveLanes);
 }
 
 /// RDNA1 to RDNA3.5 run the two halves of a wave of 64 one after the other, so
 /// a lane reaches only its own half.
 static unsigned bpermuteSource(const Lane &L) {
-  const GPU &Target = L.Grid->Target;
+  const GPU &Target = L.target();
   bool InHalves = Target.major() == 0x10 || Target.major() == 0x11;
   unsigned Reach = InHalves ? 32 : Target.WaveSize;
   return L.Id / Reach * Reach + L.get<unsigned>(0) / 4 % Reach;
@@ -47,7 +49,8 @@ static unsigned quadSource(unsigned Self, unsigned Selectors) {
 static unsigned swizzleSource(const Lane &L) {
   auto Pattern = L.get<unsigned>(1);
   if (Pattern >= 0xc000)
-    L.report("the rotate and FFT modes of " + L.At->Name + " are not modelled");
+    L.report("the rotate and FFT modes of " + L.action().Name +
+             " are not modelled");
   if (Pattern & 0x8000)
     return quadSource(L.Id, Pattern);
   unsigned Moved = ((L.Id & Pattern) | Pattern >> 5) ^ Pattern >> 10;
@@ -64,7 +67,7 @@ static std::optional<unsigned> dppSource(const Lane &L, unsigned Control) {
   unsigned Row = L.Id & ~15U;
   unsigned Self = L.Id % 16;
   unsigned N = Control % 16;
-  bool IsRDNA = L.Grid->Target.Version >= 0x1000;
+  bool IsRDNA = L.target().Version >= 0x1000;
   auto InRow = [&](unsigned Lane) {
     return Lane < 16 ? std::optional(Row + Lane) : std::nullopt;
   };
@@ -87,24 +90,24 @@ static std::optional<unsigned> dppSource(const Lane &L, unsigned Control) {
   if (Control - N == 0x160 && IsRDNA) // row_xmask
     return L.Id ^ N;
   L.report(formatv("the DPP control {0:x} is not modelled for {1}", Control,
-                   L.Grid->Target.Name));
+                   L.target().Name));
 }
 
 /// From operand \p Data on: the value, the control, the row mask, the bank mask
 /// and whether a missing source reads as zero. The old value, if any, is first.
 static void dpp(Lane &L, unsigned Data) {
   if (Data)
-    L.setBytes(L.operand(0));
+    L.copyResult(L.operand(0));
   else
-    L.fillResult(PoisonByte);
+    L.poisonResult();
   if (!(L.get<unsigned>(Data + 2) >> L.Id / 16 & 1) ||
       !(L.get<unsigned>(Data + 3) >> L.Id / 4 % 4 & 1))
     return;
   std::optional<unsigned> From = dppSource(L, L.get<unsigned>(Data + 1));
   if (const Lane *Source = From ? L.source(*From) : nullptr)
-    L.setBytes(Source->operand(Data));
+    L.copyResult(Source->operand(Data));
   else if (L.get<bool>(Data + 4))
-    L.fillResult(0);
+    L.clearResult();
 }
 
 /// Counts the set bits below this lane, in the half that starts at \p First.
@@ -122,9 +125,9 @@ Model modelAMDGPULanes(Callee C) {
   if (Name == "mbcnt.lo" || Name == "mbcnt.hi")
     return countBelow(Name == "mbcnt.lo" ? 0 : 32);
   if (Name == "ballot")
-    return Operation{Scope::ActiveLanes, [](Lane &L) {
+    return Operation{ActiveLanes, [](Lane &L) {
                        uint64_t Mask = ballot(L, 0);
-                       L.setBytes(&Mask);
+                       std::memcpy(L.result(), &Mask, L.resultSize());
                      }};
   if (Name == "readfirstlane")
     return moves(0, [](Lane &L) { return countr_zero(L.Active); });
@@ -132,13 +135,16 @@ Model modelAMDGPULanes(Callee C) {
     return moves(0, [Size = C.Target.WaveSize](Lane &L) {
       return L.get<unsigned>(1) % Size;
     });
+  // HIP's shuffles reach the whole wave on every GPU; no one instruction does.
+  if (Name == "shuffle")
+    return moves(0, [](Lane &L) { return L.get<unsigned>(1); });
   if (Name == "ds.swizzle")
     return moves(0, swizzleSource);
   if (Name == "ds.bpermute" && Version >= 0x800)
     return moves(1, bpermuteSource);
   if ((Name == "update.dpp" || Name == "mov.dpp") && Version >= 0x800)
-    return Operation{Scope::ActiveLanes,
-                     [Data = Name == "update.dpp"](Lane &L) { dpp(L, Data); }};
+    return tracks([Data = Name == "update.dpp"](Lane &L) { dpp(L, Data); },
+                  ActiveLanes);
   if (Name == "permlane16" && Version >= 0x1000)
     return moves(1, rowSource);
   if (Name == "permlanex16" && Version >= 0x1000)

@@ -118,7 +118,7 @@ static void runIntegerWMMA(MatrixProduct P, Lane &L, unsigned Clamp) {
   P.A.Type = L.get<bool>(0) ? Format::S8 : Format::U8;
   P.B.Type = L.get<bool>(2) ? Format::S8 : Format::U8;
   P.Saturates = L.get<bool>(Clamp);
-  P.run(L.Wave);
+  P.run(L.peers());
 }
 
 /// The last operand, opsel, picks the half of each register that C and D use.
@@ -126,13 +126,13 @@ static void runIntegerWMMA(MatrixProduct P, Lane &L, unsigned Clamp) {
 static void runHalfWMMA(MatrixProduct P, Lane &First, bool Tied) {
   P.C.FirstSlot = P.D.FirstSlot = First.get<bool>(3);
   if (P.D.FirstSlot >= P.D.SlotStride)
-    First.report(First.At->Name + " has no opsel on this GPU");
-  for (Lane &L : First.Wave)
+    First.report(First.action().Name + " has no opsel on this GPU");
+  for (Lane &L : First.peers())
     if (Tied)
-      L.setBytes(L.operand(2));
-    else
-      L.fillResult(PoisonByte);
-  P.run(First.Wave);
+      L.copyResult(L.operand(2));
+    else if (P.D.SlotStride > 1)
+      L.poisonResult();
+  P.run(First.peers());
 }
 
 /// Each half of the wave holds every other run of 16 bytes along K, or half of
@@ -153,14 +153,15 @@ static Model modelGFX1250WMMA(const Signature &S, const Callee &C) {
   if (S.K == 16 || C.OperandSizes.size() != 8 || !fits(P, C))
     return std::nullopt;
   if (IsInteger)
-    return Operation{Scope::WholeWave,
-                     [=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/7); }};
-  return Operation{Scope::WholeWave, [P](Lane &L) {
-                     if (L.get<bool>(0) || L.get<bool>(2) || L.get<int16_t>(4))
-                       L.report("the modifiers of " + L.At->Name +
-                                " are not modelled");
-                     P.run(L.Wave);
-                   }};
+    return tracks([=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/7); },
+                  WholeWave);
+  return tracks(
+      [P](Lane &L) {
+        if (L.get<bool>(0) || L.get<bool>(2) || L.get<int16_t>(4))
+          L.report("the modifiers of " + L.action().Name + " are not modelled");
+        P.run(L.peers());
+      },
+      WholeWave);
 }
 
 static Model modelWMMA(const Signature &S, const Callee &C) {
@@ -181,11 +182,11 @@ static Model modelWMMA(const Signature &S, const Callee &C) {
   if (!fits(P, C))
     return std::nullopt;
   if (S.Output == Format::S32)
-    return Operation{Scope::WholeWave,
-                     [=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/5); }};
+    return tracks([=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/5); },
+                  WholeWave);
   if (S.Output == Format::F32)
     return P.operation();
-  return Operation{Scope::WholeWave, [=](Lane &L) { runHalfWMMA(P, L, Tied); }};
+  return tracks([=](Lane &L) { runHalfWMMA(P, L, Tied); }, WholeWave);
 }
 
 //===----------------------------------------------------------------------===//
@@ -224,12 +225,14 @@ static Model modelMFMA(const Signature &S, const Callee &C) {
       });
   if (!fits(P, C) || !hasMFMA(C.Target, S, C.OperandSizes[0]))
     return std::nullopt;
-  return Operation{Scope::WholeWave, [P](Lane &L) {
-                     if (L.get<int>(3) || L.get<int>(4) || L.get<int>(5))
-                       L.report("the cbsz, abid and blgp modifiers of " +
-                                L.At->Name + " are not modelled");
-                     P.run(L.Wave);
-                   }};
+  return tracks(
+      [P](Lane &L) {
+        if (L.get<int>(3) || L.get<int>(4) || L.get<int>(5))
+          L.report("the cbsz, abid and blgp modifiers of " + L.action().Name +
+                   " are not modelled");
+        P.run(L.peers());
+      },
+      WholeWave);
 }
 
 Model modelAMDGPUMatrix(Callee C) {

@@ -12,7 +12,7 @@
 #ifndef TESSERA_SIM_INSTRUCTIONS_IMAGEDESCRIPTOR_H
 #define TESSERA_SIM_INSTRUCTIONS_IMAGEDESCRIPTOR_H
 
-#include "Machine/GPU.h"
+#include "Program/GPU.h"
 #include "include/tessera_sim/image.h"
 #include <array>
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -23,12 +24,47 @@ Model model(Callee C) {
     return C.Target.IsAMD ? modelAMDGPU(C) : modelNVVM(C);
   if (C.Name == "llvm.trap" || C.Name == "llvm.debugtrap" ||
       C.Name == "llvm.ubsantrap")
-    return refusal("the kernel executed a trap");
-  return std::nullopt;
+    return Operation{Alone,
+                     [](Lane &L) { L.report("the kernel executed a trap"); }};
+  if (C.Name == "llvm.readcyclecounter" || C.Name == "llvm.readsteadycounter")
+    return computes(cycles);
+  return modelPrintf(C);
 }
 
-Operation refusal(const Twine &Message) {
-  return {Scope::Thread, [Text = Message.str()](Lane &L) { L.report(Text); }};
+uint64_t cycles(Lane &) {
+  // Time passes only as it is read, so that runs repeat exactly.
+  static uint64_t Now = 0;
+  return Now += 1000;
+}
+
+void trackElement(Lane &L, unsigned Index, unsigned Count, unsigned Operands) {
+  unsigned Size = L.resultSize() / Count;
+  for (unsigned I = 0; I < Operands; ++I)
+    if (unsigned Bytes = L.operandSize(I) / Count;
+        isUnwritten(L.operand(I) + Index * Bytes, Bytes))
+      markUnwritten(L.result() + Index * Size, Size, true);
+}
+
+Operation picksBytes(uint32_t (*Pick)(uint32_t, uint32_t, uint32_t)) {
+  return tracks([Pick](Lane &L) {
+    auto Selector = L.get<uint32_t>(2);
+    L.set(Pick(L.get<uint32_t>(0), L.get<uint32_t>(1), Selector));
+    auto Shadow = [&](unsigned I) {
+      return support::endian::read32le(shadowOf(L.operand(I)));
+    };
+    // What a selector makes of zeros is a constant.
+    support::endian::write32le(
+        shadowOf(L.result()), Shadow(2) ? ~0U
+                                        : Pick(Shadow(0), Shadow(1), Selector) ^
+                                              Pick(0, 0, Selector));
+  });
+}
+
+std::string readString(Lane &L, const char *Pointer) {
+  std::string Text;
+  for (; L.check(Pointer, {1}), *Pointer; ++Pointer)
+    Text += *Pointer;
+  return Text;
 }
 
 Model dimension(StringRef Name, Dim3 (*Select)(const Lane &)) {
@@ -44,11 +80,10 @@ int64_t packedInteger(uint32_t Word, unsigned Index, unsigned Bits,
   return Signed ? SignExtend64(Field, Bits) : Field;
 }
 
-uint64_t ballot(const Lane &L, unsigned I) {
-  uint64_t Mask = 0;
-  for (const Lane &Other : L.Wave)
-    if (L.isActive(Other.Id) && Other.get<bool>(I))
-      Mask |= uint64_t(1) << Other.Id;
+LaneMask ballot(const Lane &L, unsigned I) {
+  LaneMask Mask = 0;
+  for (const Lane &Other : L.wave().lanesIn(L.Active))
+    Mask |= Other.get<bool>(I) ? Other.bit() : 0;
   return Mask;
 }
 

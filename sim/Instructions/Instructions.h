@@ -12,25 +12,16 @@
 #ifndef TESSERA_SIM_INSTRUCTIONS_INSTRUCTIONS_H
 #define TESSERA_SIM_INSTRUCTIONS_INSTRUCTIONS_H
 
-#include "Machine/Lane.h"
+#include "Machine/Grid.h"
 
 namespace tessera::sim {
 
 /// A call to a function that device code does not define.
-struct Callee {
+struct Callee : CallShape {
   /// The name without type suffixes. Each level of lookup drops its prefix:
   /// "llvm.nvvm.shfl.sync.idx.i32" reaches modelNVVM as "shfl.sync.idx.i32".
   llvm::StringRef Name;
   const GPU &Target;
-  /// The size in bytes of each operand, and of the result.
-  llvm::SmallVector<unsigned> OperandSizes;
-  unsigned ResultSize;
-  /// The address space of the first pointer operand.
-  Space Pointer;
-  /// Whether the result, or else the first operand, has half or bfloat
-  /// elements.
-  bool HasHalf;
-  bool HasBFloat;
 };
 
 /// An operation, or nothing where the callee is not modelled.
@@ -39,23 +30,48 @@ using Model = std::optional<Operation>;
 Model model(Callee C);
 
 Model modelNVVM(Callee C);
+Model modelNVVMArithmetic(Callee C);
 Model modelNVVMMatrix(Callee C);
+Model modelNVVMSynchronisation(Callee C);
+Model modelNVVMWarp(Callee C);
 Model modelAMDGPU(Callee C);
 Model modelAMDGPULanes(Callee C);
 Model modelAMDGPUMatrix(Callee C);
 Model modelImage(Callee C);
 Model modelCube(Callee C);
-/// The functions that the stand-in headers declare for device code.
+/// The functions that the stand-in headers and the translation leave to the
+/// simulator.
 Model modelLibrary(Callee C);
-
-/// An operation that reports \p Message when a lane reaches it.
-Operation refusal(const llvm::Twine &Message);
+Model modelPrintf(Callee C);
+Model modelSmallFloats(Callee C);
+/// The checks of <tessera/wmma.h>'s rules.
+Model modelRule(Callee C);
 
 /// An operation whose result is a function of the lane.
 template <typename Function>
-Operation computes(Function F, Scope Waits = Scope::Thread) {
-  return {Waits, [F](Lane &L) { L.set(F(L)); }};
+Operation computes(Function F, const Meeting *Meets = Alone) {
+  return {Meets, [F](Lane &L) { L.set(F(L)); }};
 }
+
+/// An operation that says itself which parts of its result are unwritten.
+template <typename Function>
+Operation tracks(Function F, const Meeting *Meets = Alone) {
+  return {Meets, F, /*TracksUnwritten=*/true};
+}
+
+/// Marks element \p Index of the \p Count in the result as unwritten if that
+/// element of any of the first \p Operands is.
+void trackElement(Lane &L, unsigned Index, unsigned Count, unsigned Operands);
+
+/// An operation that picks the bytes of its result from its first two operands,
+/// as its third says.
+Operation picksBytes(uint32_t (*Pick)(uint32_t, uint32_t, uint32_t Selector));
+
+/// The GPU's clock.
+uint64_t cycles(Lane &L);
+
+/// Reads a string, checking each byte.
+std::string readString(Lane &L, const char *Pointer);
 
 /// Reads the x, y or z, as \p Name ends, of the triple that \p Select picks.
 Model dimension(llvm::StringRef Name, Dim3 (*Select)(const Lane &));
@@ -65,7 +81,7 @@ int64_t packedInteger(uint32_t Word, unsigned Index, unsigned Bits,
                       bool Signed);
 
 /// The active lanes whose operand \p I is true.
-uint64_t ballot(const Lane &L, unsigned I);
+LaneMask ballot(const Lane &L, unsigned I);
 
 } // namespace tessera::sim
 

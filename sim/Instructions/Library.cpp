@@ -5,91 +5,90 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The device functions that the stand-in headers leave to the simulator.
+/// The device functions that the stand-in headers and the translation leave to
+/// the simulator.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"
-#include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <cstdio>
 
 using namespace llvm;
 
 namespace tessera::sim {
 
-/// Reads a string, checking each byte.
-static std::string readString(const Lane &L, const char *Pointer) {
-  std::string Text;
-  for (; L.check(Pointer, {1, 1, Space::Generic, false}), *Pointer; ++Pointer)
-    Text += *Pointer;
-  return Text;
+static void freeOnDevice(Lane &L) {
+  void *Pointer = L.get<void *>(0);
+  if (!Pointer)
+    return;
+  Memory &Mem = L.grid().Mem;
+  const Allocation *A = Mem.startingAt(Pointer);
+  if (!A || A->From != Origin::DeviceHeap)
+    L.report("free of " + L.describe(Pointer) +
+             ", which device code's malloc did not give");
+  Mem.release(*A);
 }
 
-static void printOne(const Lane &L, const std::string &Spec, uint64_t Value) {
-  if (Spec.back() == 's' && Value)
-    std::printf(Spec.c_str(), readString(L, bit_cast<char *>(Value)).c_str());
-  else if (StringRef("aAeEfFgG").contains(Spec.back()))
-    std::printf(Spec.c_str(), bit_cast<double>(Value));
-  else
-    std::printf(Spec.c_str(), Value);
-}
-
-/// The operands are the format, an array of 64-bit arguments and its length.
-static int print(Lane &L) {
-  std::string Text = readString(L, L.get<const char *>(0));
-  ArrayRef<uint64_t> Arguments(L.get<const uint64_t *>(1), L.get<int>(2));
-  auto Next = [&] {
-    if (Arguments.empty())
-      L.report("printf has too few arguments for its format");
-    return Arguments.consume_front();
-  };
-  for (StringRef Rest = Text; !Rest.empty();) {
-    if (Rest.consume_front("%%")) {
-      std::putchar('%');
-    } else if (Rest.front() != '%') {
-      std::putchar(Rest.front());
-      Rest = Rest.drop_front();
-    } else {
-      size_t End = Rest.find_first_not_of("-+ #0123456789.*hljzt", 1);
-      if (End == StringRef::npos ||
-          !StringRef("diouxXcspaAeEfFgG").contains(Rest[End]))
-        L.report("printf has a bad conversion at '" + Rest + "'");
-      std::string Spec;
-      for (char C : Rest.take_front(End + 1))
-        Spec += C == '*' ? std::to_string(int(Next())) : std::string(1, C);
-      printOne(L, Spec, Next());
-      Rest = Rest.drop_front(End + 1);
-    }
-  }
-  return L.get<int>(2);
+/// HIP's _sync functions ask that a mask names the active lanes that pass it,
+/// and no others.
+static void checkMask(Lane &L) {
+  LaneMask Wave = maskTrailingOnes<LaneMask>(L.target().WaveSize), Same = 0;
+  LaneMask Mask = L.get<LaneMask>(0) & Wave;
+  for (const Lane &Other : L.wave().lanesIn(L.Active))
+    Same |= (Other.get<LaneMask>(0) & Wave) == Mask ? Other.bit() : 0;
+  if (Mask != Same)
+    L.report(formatv("lanes miss the wave-wide operation: its mask is {0:x}, "
+                     "but the lanes that reach it with that mask are {1:x}",
+                     Mask, Same));
 }
 
 Model modelLibrary(Callee C) {
-  if (C.Name == "printf")
-    return computes(print);
+  if (C.Name.consume_front("rule."))
+    return modelRule(C);
+  if (C.Name.consume_front("small."))
+    return modelSmallFloats(C);
   if (C.Name == "assert")
-    return Operation{Scope::Thread, [](Lane &L) {
+    return Operation{Alone, [](Lane &L) {
                        L.report(formatv("assertion '{0}' failed",
                                         readString(L, L.get<const char *>(0))));
                      }};
   if (C.Name == "malloc")
-    return computes(
-        [](Lane &L) { return L.Grid->Mem.allocate(L.get<size_t>(0)); });
+    return computes([](Lane &L) {
+      return L.grid().Mem.allocate(L.get<size_t>(0), Origin::DeviceHeap);
+    });
   if (C.Name == "free")
-    return Operation{Scope::Thread, [](Lane &L) {
-                       void *Pointer = L.get<void *>(0);
-                       if (Pointer && !L.Grid->Mem.release(Pointer))
-                         L.report("free of " + L.Grid->Mem.describe(Pointer));
-                     }};
-  // HIP's shuffles reach the whole wave on every GPU; no one instruction does.
+    return Operation{Alone, freeOnDevice};
   if (C.Name == "shuffle")
-    return computes(
-        [](Lane &L) {
-          const Lane *Source = L.source(L.get<unsigned>(1));
-          return Source ? Source->get<int>(0) : 0;
-        },
-        Scope::ActiveLanes);
+    return modelAMDGPULanes(C);
+  if (C.Name == "mask")
+    return Operation{ActiveLanes, checkMask};
+  if (C.Name == "count")
+    return Operation{
+        LiveLanes, [](Lane &L) {
+          Barrier &B = L.block().barrier(0);
+          B.arrive(L, 0, Publishes::AllStores, popcount(ballot(L, 0)));
+          B.wait(L, [](Lane &L, unsigned Votes, unsigned) { L.set(Votes); });
+        }};
+  if (C.Name == "fence")
+    return Operation{Alone, [](Lane &L) {
+                       fence(L,
+                             {L.get<Scope>(0), L.get<bool>(1), L.get<bool>(2)});
+                     }};
+  // The lanes in a loop start each iteration together.
+  if (C.Name == "loop") {
+    static constexpr Meeting Iteration{[](const Lane &) { return LaneMask(0); },
+                                       false, /*RunsOnce=*/true,
+                                       /*IsInstruction=*/false};
+    return Operation{&Iteration};
+  }
+  // The contents of a local variable before anything is stored in it.
+  if (C.Name == "unwritten")
+    return tracks([](Lane &L) {
+      L.poisonResult();
+      L.block().Unwritten.note(L, [] {
+        return "declares a variable that may be read before it is set";
+      });
+    });
   return std::nullopt;
 }
 

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Matrix.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <algorithm>
 #include <cfloat>
@@ -19,29 +21,74 @@ using namespace llvm;
 
 namespace tessera::sim {
 
-SmallVector<double, 256> Fragment::gather(ArrayRef<Lane> Wave,
-                                          char Name) const {
-  SmallVector<double, 256> Matrix(Rows * Columns);
-  SmallVector<std::pair<const char *, unsigned>, 256> First(Rows * Columns);
+ArrayRef<unsigned> Fragment::indices(unsigned Lanes) const {
+  for (unsigned I = Table->size(); I < Lanes * Elements; ++I) {
+    auto [Row, Column] = Locate(I / Elements, I % Elements);
+    Table->push_back(Row * Columns + Column);
+  }
+  return *Table;
+}
+
+Matrix Fragment::gather(ArrayRef<Lane> Wave, char Name) const {
+  Matrix M{Columns, SmallVector<double, 512>(Rows * Columns), {}};
+  bool HasCopies = Wave.size() * Elements > Rows * Columns;
+  SmallVector<std::pair<const char *, unsigned>, 256> First(
+      HasCopies ? Rows * Columns : 0);
   unsigned Size = sizeOf(Type);
-  for (const Lane &L : Wave)
+  const unsigned *Next = indices(Wave.size()).data();
+  for (const Lane &L : Wave) {
+    const char *Registers = L.operand(Operand);
+    bool MayBeUnwritten = isUnwritten(Registers, Elements * SlotStride * Size);
     for (unsigned E = 0; E < Elements; ++E) {
-      auto [Row, Column] = Locate(L.Id, E);
-      unsigned Index = Row * Columns + Column;
-      const char *Bytes = L.operand(Operand) + slot(E) * Size;
-      auto &[FirstBytes, FirstLane] = First[Index];
-      if (!FirstBytes) {
-        First[Index] = {Bytes, L.Id};
-        Matrix[Index] = decode(Type, Bytes);
-      } else if (std::memcmp(Bytes, FirstBytes, Size) != 0) {
+      unsigned Index = *Next++;
+      const char *Bytes = Registers + slot(E) * Size;
+      if (MayBeUnwritten && isUnwritten(Bytes, Size)) {
+        M.Unwritten.push_back(Index);
+        M.Values[Index] = decode(Type, Bytes);
+      } else if (!HasCopies || !First[Index].first) {
+        M.Values[Index] = decode(Type, Bytes);
+        if (HasCopies)
+          First[Index] = {Bytes, L.Id};
+      } else if (std::memcmp(Bytes, First[Index].first, Size) != 0) {
         L.report(formatv("operand copies differ: {0} needs equal copies of "
                          "{1}[{2}][{3}], but lane {4} holds {5:f4} and lane "
                          "{6} holds {7:f4}",
-                         L.At->Name, Name, Row, Column, FirstLane,
-                         Matrix[Index], L.Id, decode(Type, Bytes)));
+                         L.action().Name, Name, Index / Columns,
+                         Index % Columns, First[Index].second, M.Values[Index],
+                         L.Id, decode(Type, Bytes)));
       }
     }
-  return Matrix;
+  }
+  if (!M.Unwritten.empty())
+    Wave.front().block().Unwritten.note(Wave.front(), [&] {
+      return formatv("multiplies with {0} that has unwritten elements",
+                     Name == 'C'   ? "an accumulator"
+                     : Name == 'A' ? "a matrix A"
+                                   : "a matrix B")
+          .str();
+    });
+  return M;
+}
+
+/// Which elements of A * B + C depend on those that \p Marked lists in each.
+template <typename Function>
+static BitVector spread(const Matrix &A, const Matrix &B, const Matrix &C,
+                        Function Marked) {
+  BitVector Reached(C.Values.size());
+  for (unsigned I : Marked(A))
+    Reached.set(I / A.Columns * C.Columns, (I / A.Columns + 1) * C.Columns);
+  for (unsigned I : Marked(B))
+    for (unsigned J = I % B.Columns; J < Reached.size(); J += C.Columns)
+      Reached.set(J);
+  for (unsigned I : Marked(C))
+    Reached.set(I);
+  return Reached;
+}
+
+static SmallVector<unsigned> findNaNs(const Matrix &M) {
+  return to_vector(
+      make_filter_range(seq<unsigned>(M.Values.size()),
+                        [&](unsigned I) { return std::isnan(M.Values[I]); }));
 }
 
 static double saturate(Format Type, double Value) {
@@ -52,26 +99,42 @@ static double saturate(Format Type, double Value) {
 }
 
 void MatrixProduct::run(MutableArrayRef<Lane> Wave) const {
-  auto Left = A.gather(Wave, 'A');
-  auto Right = B.gather(Wave, 'B');
-  auto Sum = C.gather(Wave, 'C');
+  Matrix Left = A.gather(Wave, 'A'), Right = B.gather(Wave, 'B'),
+         Sum = C.gather(Wave, 'C');
+  BitVector Unwritten = spread(
+      Left, Right, Sum, [](const Matrix &M) { return ArrayRef(M.Unwritten); });
+  bool StopsAtNaN = Wave.front().grid().Options.StopsAtNaN;
+  BitVector OldNaNs =
+      StopsAtNaN ? spread(Left, Right, Sum, findNaNs) : BitVector();
+
   unsigned N = B.Columns;
   for (unsigned I = 0; I < A.Rows; ++I)
     for (unsigned K = 0; K < A.Columns; ++K) {
-      double Factor = Left[I * A.Columns + K];
-      double *To = &Sum[I * N];
-      const double *From = &Right[K * N];
-      for (unsigned J = 0; J < N; ++J)
-        To[J] = D.Type == Format::F64 ? std::fma(Factor, From[J], To[J])
-                                      : Factor * From[J] + To[J];
+      double Factor = Left.Values[I * A.Columns + K];
+      double *To = &Sum.Values[I * N];
+      const double *From = &Right.Values[K * N];
+      if (D.Type == Format::F64)
+        for (unsigned J = 0; J < N; ++J)
+          To[J] = std::fma(Factor, From[J], To[J]);
+      else
+        for (unsigned J = 0; J < N; ++J)
+          To[J] += Factor * From[J];
     }
 
+  unsigned Size = sizeOf(D.Type);
+  const unsigned *Next = D.indices(Wave.size()).data();
   for (Lane &L : Wave)
     for (unsigned E = 0; E < D.Elements; ++E) {
-      auto [Row, Column] = D.Locate(L.Id, E);
-      double Value = Sum[Row * N + Column];
-      encode(D.Type, Saturates ? saturate(D.Type, Value) : Value, L.result(),
-             D.slot(E));
+      unsigned Index = *Next++;
+      double Value = Sum.Values[Index];
+      Value = Saturates ? saturate(D.Type, Value) : Value;
+      if (StopsAtNaN && std::isnan(Value) && !OldNaNs[Index] &&
+          !Unwritten[Index])
+        L.report(formatv("NaN: {0} makes one in row {1}, column {2}",
+                         L.action().Name, Index / N, Index % N));
+      encode(D.Type, Value, L.result(), D.slot(E));
+      if (Unwritten[Index] || D.SlotStride > 1)
+        markUnwritten(L.result() + D.slot(E) * Size, Size, Unwritten[Index]);
     }
 }
 

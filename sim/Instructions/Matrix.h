@@ -13,13 +13,21 @@
 #ifndef TESSERA_SIM_INSTRUCTIONS_MATRIX_H
 #define TESSERA_SIM_INSTRUCTIONS_MATRIX_H
 
+#include "Instructions/Instructions.h"
 #include "Instructions/Number.h"
-#include "Machine/Lane.h"
 
 namespace tessera::sim {
 
 struct Coordinate {
   unsigned Row, Column;
+};
+
+/// A whole matrix, in row-major order.
+struct Matrix {
+  unsigned Columns;
+  llvm::SmallVector<double, 512> Values;
+  /// The indices of the elements that depend on something that nothing wrote.
+  llvm::SmallVector<unsigned> Unwritten;
 };
 
 /// One matrix, spread over the registers of a wave.
@@ -34,12 +42,16 @@ struct Fragment {
   std::function<Coordinate(unsigned Lane, unsigned Element)> Locate;
   /// Element E lies in slot E * SlotStride + FirstSlot of the registers.
   unsigned SlotStride = 1, FirstSlot = 0;
+  /// Locate's results as row-major indices, by lane and then by element.
+  std::shared_ptr<std::vector<unsigned>> Table =
+      std::make_shared<std::vector<unsigned>>();
 
   unsigned slot(unsigned E) const { return E * SlotStride + FirstSlot; }
 
-  /// The matrix in row-major order. \p Name is for reports.
-  llvm::SmallVector<double, 256> gather(llvm::ArrayRef<Lane> Wave,
-                                        char Name) const;
+  llvm::ArrayRef<unsigned> indices(unsigned Lanes) const;
+
+  /// \p Name is for reports.
+  Matrix gather(llvm::ArrayRef<Lane> Wave, char Name) const;
 };
 
 /// D = A * B + C. Products are exact; they are summed in double, in the order
@@ -51,7 +63,7 @@ struct MatrixProduct {
 
   void run(llvm::MutableArrayRef<Lane> Wave) const;
   Operation operation() const {
-    return {Scope::WholeWave, [*this](Lane &L) { run(L.Wave); }};
+    return tracks([*this](Lane &L) { run(L.peers()); }, WholeWave);
   }
 };
 

@@ -138,20 +138,30 @@ static Model modelMMA(const Qualifiers &Q, const GPU &Target) {
 /// from every lane's register I.
 static void moveMatrices(MutableArrayRef<Lane> Wave, unsigned Count,
                          bool Transposes, bool Stores) {
-  for (const Lane &L : Wave.take_front(8 * Count))
-    L.check(L.get<char *>(0), {16, 16, Space::Shared, Stores});
+  // Elements go between the lanes' registers and the rows.
+  std::array<std::array<char, 16>, 32> Rows, Shadows;
+  for (Lane &L : Wave.take_front(Stores ? 0 : 8 * Count)) {
+    L.read(L.get<char *>(0), {16, 16, Space::Shared});
+    std::memcpy(Rows[L.Id].data(), L.get<char *>(0), 16);
+    std::memcpy(Shadows[L.Id].data(), shadowOf(L.get<char *>(0)), 16);
+  }
   for (Lane &L : Wave)
     for (unsigned E = 0; E < 2 * Count; ++E) {
       unsigned Row = L.Id / 4;
       unsigned Column = L.Id % 4 * 2 + E % 2;
       if (Transposes)
         std::swap(Row, Column);
-      auto *Element = Wave[E / 2 * 8 + Row].get<uint16_t *>(0) + Column;
-      if (Stores)
-        *Element = L.get<uint16_t>(1, E);
-      else
-        L.set(*Element, E);
+      char *Register = (Stores ? L.operand(1) : L.result()) + 2 * E;
+      auto Move = [&](char *InRegister, char *InRow) {
+        std::memcpy(Stores ? InRow : InRegister, Stores ? InRegister : InRow,
+                    2);
+      };
+      Move(Register, &Rows[E / 2 * 8 + Row][2 * Column]);
+      Move(shadowOf(Register), &Shadows[E / 2 * 8 + Row][2 * Column]);
     }
+  for (Lane &L : Wave.take_front(Stores ? 8 * Count : 0))
+    L.write(L.get<char *>(0), Rows[L.Id].data(), Shadows[L.Id].data(),
+            {16, 16, Space::Shared, true}, nullptr, L.Active);
 }
 
 static Model modelMove(StringRef Name, const GPU &Target) {
@@ -163,12 +173,11 @@ static Model modelMove(StringRef Name, const GPU &Target) {
       Name.consumeInteger(10, Count))
     return std::nullopt;
   bool Transposes = Name.contains("trans");
-  return Operation{Scope::WholeWave, [=](Lane &L) {
-                     moveMatrices(L.Wave, Count, Transposes, Stores);
-                   }};
+  return tracks(
+      [=](Lane &L) { moveMatrices(L.peers(), Count, Transposes, Stores); },
+      WholeWave);
 }
 
-//===----------------------------------------------------------------------===//
 // wmma
 //===----------------------------------------------------------------------===//
 
@@ -217,40 +226,44 @@ struct Transfer {
       return L.get<uint32_t>(L.numOperands() - 1);
     return RowMajor ? F.Columns : F.Rows;
   }
-  void checkOperands(const Lane &First) const;
+  void checkOperands(Lane &First) const;
   void operator()(Lane &First) const;
 };
 
 } // namespace
 
-void Transfer::checkOperands(const Lane &First) const {
+void Transfer::checkOperands(Lane &First) const {
   char *Base = First.get<char *>(0);
-  for (const Lane &L : First.Wave)
+  for (const Lane &L : First.peers())
     if (L.get<char *>(0) != Base || stride(L) != stride(First))
-      L.report(L.At->Name + " needs the same pointer and stride in every lane");
+      L.report(L.action().Name +
+               " needs the same pointer and stride in every lane");
   // A step of 16 along K moves an 8-bit tile by only 16 bytes.
   unsigned Size = sizeOf(F.Type);
   First.check(Base, {Size, Size == 1 ? 16U : 32U, Where, Stores});
   if (size_t Bytes = stride(First) * Size; HasStride && Bytes % 16)
     First.report(formatv("misaligned access: the stride of {0} is {1} bytes, "
                          "which is no multiple of 16",
-                         First.At->Name, Bytes));
+                         First.action().Name, Bytes));
 }
 
 void Transfer::operator()(Lane &First) const {
   checkOperands(First);
   unsigned Size = sizeOf(F.Type);
   size_t Stride = stride(First);
-  for (Lane &L : First.Wave)
+  for (Lane &L : First.peers())
     for (unsigned E = 0; E < F.Elements; ++E) {
       auto [Row, Column] = F.Locate(L.Id, E);
       size_t Index = RowMajor ? Row * Stride + Column : Column * Stride + Row;
       char *Element = L.get<char *>(0) + Index * Size;
-      L.check(Element, {Size, Size, Where, Stores});
-      if (Stores)
-        std::memcpy(Element, L.operand(1) + E * Size, Size);
-      else
-        std::memcpy(L.result() + E * Size, Element, Size);
+      Access A{Size, Size, Where, Stores};
+      if (Stores) {
+        const char *From = L.operand(1) + E * Size;
+        L.write(Element, From, shadowOf(From), A, nullptr, L.Active);
+      } else {
+        L.read(Element, A);
+        copyWithShadow(L.result() + E * Size, Element, Size);
+      }
     }
 }
 
@@ -263,11 +276,11 @@ static Model modelWMMA(const Qualifiers &Q, const Callee &C) {
     return std::nullopt;
   if (!Q.Matrix)
     return wmmaProduct(Q, C.Target);
-  return Operation{
-      Scope::WholeWave,
+  return tracks(
       Transfer{wmmaFragment(Q, Q.Matrix, Type, Q.RowMajor[0], C.Target),
                Q.RowMajor[0], Q.Matrix == 'd', C.Name.contains("stride"),
-               C.Pointer}};
+               C.Pointer},
+      WholeWave);
 }
 
 Model modelNVVMMatrix(Callee C) {

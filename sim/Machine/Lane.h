@@ -7,127 +7,64 @@
 /// \file
 /// One thread of a running kernel, as an instruction's model sees it.
 ///
-/// Translated code leaves everything that a CPU cannot do to the simulator: it
-/// stores the operands in a frame, names a Site, and loads the result from the
-/// frame when the Site's Operation has run.
-///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_MACHINE_LANE_H
 #define TESSERA_SIM_MACHINE_LANE_H
 
-#include "Machine/GPU.h"
+#include "Machine/AsyncCopies.h"
+#include "Machine/Fiber.h"
+#include "Machine/History.h"
 #include "Machine/Memory.h"
+#include "Machine/Polling.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
-#include <array>
-#include <cstring>
-#include <functional>
-#include <vector>
+#include <csetjmp>
 
 namespace tessera::sim {
 
-struct Lane;
+class Block;
+class Grid;
 
-/// The lanes that must have reached an operation before it runs.
-enum class Scope {
-  /// None but the lane itself.
-  Thread,
-  /// Those of the wave that took the same path through the program.
-  ActiveLanes,
-  /// Those named by the first operand, unless they have exited.
-  MaskedLanes,
-  /// All of the wave. The operation runs once, for lane 0.
-  WholeWave,
-  /// All of the block, unless they have exited.
-  Block
-};
+class Lane {
+public:
+  /// The lane whose fiber is running, or null.
+  static inline Lane *Running = nullptr;
 
-struct Operation {
-  Scope Waits = Scope::Thread;
-  std::function<void(Lane &)> Run = [](Lane &) {};
-};
-
-/// A place in device code that calls the simulator.
-struct Site {
-  std::string Name;
-  /// "file:line", or empty.
-  std::string Source;
-  Operation Op;
-  /// Where each operand lies in the frame, then the result, then the end.
-  /// There is no padding: consecutive registers form an array.
-  llvm::SmallVector<unsigned> Offsets;
-  /// Orders the sites of one function as diverged lanes reach them.
-  llvm::SmallVector<unsigned, 4> Position;
-};
-
-using Dim3 = std::array<unsigned, 3>;
-
-struct Kernel {
-  /// The demangled name.
-  std::string Name;
-  /// Runs one thread, given a pointer to each argument.
-  void (*Entry)(void **) = nullptr;
-  /// The static shared variables that it can reach.
-  std::vector<Allocation> Shared;
-  unsigned MaxThreads = 1024;
-  /// The dynamic shared memory that the program has asked to be allowed.
-  unsigned DynamicSharedLimit = 0;
-
-  size_t staticSharedBytes() const;
-};
-
-struct Launch {
-  const GPU &Target;
-  Memory &Mem;
-  const Kernel &Code;
-  Dim3 GridSize;
-  Dim3 BlockSize;
-  size_t DynamicShared;
-  void **Arguments;
-  /// The block that is running.
-  Dim3 Block = {};
-};
-
-struct Access {
-  size_t Size;
-  unsigned Alignment;
-  Space Where;
-  bool Writes;
-};
-
-/// A copy to shared memory that has been issued and not yet waited for.
-struct AsyncCopy {
-  char *To;
-  llvm::SmallVector<char, 16> Data;
-  unsigned Group;
-};
-
-struct Lane {
-  const Launch *Grid = nullptr;
+  Wave &wave() const { return *InWave; }
+  Block &block() const { return *InBlock; }
+  Grid &grid() const { return *InGrid; }
+  const GPU &target() const;
   /// The lanes of this wave. A block's last wave may be short.
-  llvm::MutableArrayRef<Lane> Wave;
-  Dim3 Thread = {};
-  unsigned Id = 0;
-  unsigned WaveId = 0;
-  Allocation Stack;
-  bool Exited = false;
+  llvm::MutableArrayRef<Lane> peers() const;
 
-  /// The operation that this lane has reached, and its frame.
+  Wave *InWave = nullptr;
+  Block *InBlock = nullptr;
+  Grid *InGrid = nullptr;
+  Dim3 Thread = {};
+  /// Its number in the wave.
+  unsigned Id = 0;
+  LaneMask bit() const { return LaneMask(1) << Id; }
+  Agent agent(Role R) const;
+
+  // Where it is.
+
   const Site *At = nullptr;
+  const Place *Caller = nullptr;
+  const Place *here() const;
+  const Action &action() const { return *At->Does; }
+
+  // The operation that it has reached.
+
   char *Frame = nullptr;
   /// The lanes that execute it together.
-  uint64_t Active = 0;
+  LaneMask Active = 0;
 
-  std::vector<AsyncCopy> Copies;
-  unsigned CommittedGroups = 0;
-
-  char *operand(unsigned I) const { return Frame + At->Offsets[I]; }
+  char *operand(unsigned I) const { return Frame + action().Offsets[I]; }
   unsigned operandSize(unsigned I) const {
-    return At->Offsets[I + 1] - At->Offsets[I];
+    return action().Offsets[I + 1] - action().Offsets[I];
   }
-  unsigned numOperands() const { return At->Offsets.size() - 2; }
+  unsigned numOperands() const { return action().Offsets.size() - 2; }
   char *result() const { return operand(numOperands()); }
   unsigned resultSize() const { return operandSize(numOperands()); }
 
@@ -141,9 +78,18 @@ struct Lane {
   template <typename T> void set(T Value, unsigned Element = 0) {
     std::memcpy(result() + Element * sizeof(T), &Value, sizeof(T));
   }
-  void setBytes(const void *From) { std::memcpy(result(), From, resultSize()); }
-  void fillResult(unsigned char Byte) {
-    std::memset(result(), Byte, resultSize());
+  /// Sets the result to a lane's operand.
+  void copyResult(const char *From) {
+    copyWithShadow(result(), From, resultSize());
+  }
+  void clearResult();
+  /// Gives the result no defined value.
+  void poisonResult() { poison(result(), resultSize()); }
+  /// Sets the shadow of the result, as the operation's Run expects to find it.
+  void beginOperation() {
+    markUnwritten(result(), resultSize(),
+                  !action().Op.TracksUnwritten &&
+                      isUnwritten(Frame, result() - Frame));
   }
 
   bool isActive(unsigned Other) const { return Active >> Other & 1; }
@@ -151,10 +97,70 @@ struct Lane {
   /// to have it. Reports a lane that exists and takes no part.
   const Lane *source(unsigned Other) const;
 
-  /// Reports \p A unless it is aligned and within one allocation.
-  void check(const void *Pointer, const Access &A) const;
-  /// Prints an error that names the kernel and this lane, and exits.
-  [[noreturn]] void report(const llvm::Twine &Message) const;
+  // Memory. Each access is checked against its allocation: the one that starts
+  // at Object, where the compiler knows it. Then it is checked for races.
+
+  /// Reports \p A unless it is aligned and within one allocation, which it
+  /// returns if the access has any bytes.
+  const Allocation *check(const void *Pointer, const Access &A,
+                          const void *Object = nullptr);
+  void access(const Event &E, const void *Object = nullptr);
+  /// Precedes the reading of these bytes.
+  void read(const void *Pointer, const Access &A, const void *Object = nullptr);
+  /// Stores the bytes at \p From, whose shadow is at \p Shadow. \p Lanes names
+  /// those on whose behalf it does so, if they are more than itself.
+  void write(void *To, const void *From, const char *Shadow, const Access &A,
+             const void *Object = nullptr, LaneMask Lanes = 0);
+
+  /// The allocation that holds all of the bytes, or null.
+  Allocation *find(const void *Pointer, size_t Size);
+  /// Where the accesses to \p Pointer are recorded, or null if nowhere.
+  History *historyOf(const void *Pointer) const;
+  /// Says where \p Pointer lies relative to the nearest allocation.
+  std::string describe(const void *Pointer) const;
+
+  /// Makes a local variable accessible through any pointer, until the stack has
+  /// shrunk above it.
+  void addLocal(AddressRange Variable);
+  void dropLocalsBelow(const void *StackPointer);
+
+  // Waiting.
+
+  /// Lets other lanes run. If this one is blocked, it goes on when it is woken.
+  void yield() { Stack.suspend(); }
+  const WaitPoint *BlockedOn = nullptr;
+
+  // Reports.
+
+  /// Prints an error that names the kernel, this lane and its place, and exits.
+  /// \p Notes are further lines, each after a newline.
+  [[noreturn]] void report(const llvm::Twine &Message,
+                           const llvm::Twine &Notes = "") const;
+  /// Reports that \p Use depends on something that nothing wrote.
+  [[noreturn]] void reportUnwritten(const llvm::Twine &Use) const;
+  /// Reports what can be judged only when the lane exits.
+  void finish();
+  /// Under a debugger, leads back to the device code that called the simulator.
+  std::jmp_buf *Escape = nullptr;
+
+  Fiber Stack;
+  Knowledge Knows;
+  AsyncCopies Copies;
+  Polling Polls;
+  unsigned Iterations = 0;
+  /// The arguments of a printf of HIP's, which come in several calls.
+  std::vector<std::string> Printing;
+
+private:
+  Allocation *findLocal(const void *Pointer, size_t Size);
+  void noteResult(const char *Shadow, const Access &A);
+
+  /// By falling address.
+  std::vector<Allocation> Locals;
+  /// The lines that copied aggregates to global memory, and whether any of the
+  /// bytes had been written.
+  std::vector<std::pair<const Place *, bool>> Copied;
+  const void *LastChanged = nullptr;
 };
 
 } // namespace tessera::sim

@@ -10,8 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine/Report.h"
-#include "llvm/Support/Signals.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -19,16 +20,32 @@ using namespace llvm;
 
 namespace tessera::sim {
 
-void fail(const Twine &Message) {
+void printError(const Twine &Message) {
   std::fflush(nullptr);
   WithColor::error(errs(), "tessera-sim") << Message << '\n';
-  sys::RunInterruptHandlers(); // Removes temporary files.
-  std::_Exit(FailureStatus);
 }
 
 void warn(const Twine &Message) {
   std::fflush(nullptr);
   WithColor::warning(errs(), "tessera-sim") << Message << '\n';
+}
+
+void fail(const Twine &Message) {
+  printError(Message);
+  if (isBeingDebugged()) {
+    exitAtBreakpoint();
+    std::raise(SIGTRAP);
+  }
+  std::_Exit(FailureStatus);
+}
+
+bool isBeingDebugged() {
+  auto Status = MemoryBuffer::getFileAsStream("/proc/self/status");
+  return Status && !(*Status)->getBuffer().contains("TracerPid:\t0\n");
+}
+
+void exitAtBreakpoint() {
+  std::signal(SIGTRAP, [](int) { std::_Exit(FailureStatus); });
 }
 
 } // namespace tessera::sim

@@ -5,93 +5,239 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Checks a function's loads and stores, and makes its atomic operations plain
-/// ones: only one lane runs at a time.
+/// Hands a function's loads and stores to the machine, with their scope and
+/// order. Atomic operations become plain ones, since only one lane runs at a
+/// time. An access that is traced to a local variable stays in the code.
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Machine/Scheduler.h"
+#include "Program/Marks.h"
 #include "Translate/Steps.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
 namespace tessera::sim {
 
-static void check(Instruction &I, SiteBuilder &Sites, Value *Pointer,
-                  Value *Size, MaybeAlign Alignment, bool Writes) {
-  const DataLayout &DL = I.getDataLayout();
-  IRBuilder<> B(&I);
-  Size = B.CreateZExt(Size, B.getInt64Ty());
-  auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
-  auto *KnownSize = dyn_cast<ConstantInt>(Size);
-  if (Local && KnownSize &&
-      isDereferenceableAndAlignedPointer(Pointer, Alignment.valueOrOne(),
-                                         KnownSize->getValue(), DL))
-    return;
-
-  Site &S = Sites.create(I, Writes ? "store" : "load");
-  if (auto LocalSize = Local ? Local->getAllocationSize(DL) : std::nullopt)
-    SiteBuilder::call(B, hooks::accessLocal, &S,
-                      {Pointer, Size, Local, B.getInt64(*LocalSize)});
-  SiteBuilder::call(B, hooks::access, &S,
-                    {Pointer, Size, B.getInt32(Alignment.valueOrOne().value()),
-                     B.getInt32(Pointer->getType()->getPointerAddressSpace()),
-                     B.getInt32(Writes)});
+static Ordering orderingOf(const Instruction &I, AtomicOrdering Order,
+                           bool Writes) {
+  // PTX makes a volatile access a relaxed one, and AMD's bypass the caches.
+  if (!I.isAtomic())
+    return {I.isVolatile() ? Scope::Grid : Scope::None};
+  StringRef Name =
+      I.getContext().getSyncScopeName(*getAtomicSyncScopeID(&I)).value_or("");
+  Scope Reach = StringSwitch<Scope>(Name.split('-').first)
+                    .Cases({"singlethread", "wavefront"}, Scope::Wave)
+                    .Cases({"workgroup", "block"}, Scope::Block)
+                    .Case("cluster", Scope::Cluster)
+                    .Default(Scope::Grid);
+  return {Reach, (!Writes || isa<FenceInst>(I)) && isAcquireOrStronger(Order),
+          Writes && isReleaseOrStronger(Order)};
 }
 
-static void check(Instruction &I, SiteBuilder &Sites) {
-  auto CheckValue = [&](auto *Access, Type *T) {
-    Value *Size = ConstantInt::get(Type::getInt64Ty(I.getContext()),
-                                   I.getDataLayout().getTypeStoreSize(T));
-    check(I, Sites, Access->getPointerOperand(), Size, Access->getAlign(),
-          !isa<LoadInst>(I));
+namespace {
+
+/// Emits the accesses of one instruction.
+class AccessBuilder {
+public:
+  AccessBuilder(Instruction &I, Translation &T)
+      : I(I), T(T), B(&I), DL(I.getDataLayout()) {}
+
+  /// Returns true if the instruction has been replaced.
+  bool lower();
+
+private:
+  /// The arguments that a hook takes for a pointer. Site is zero for a local
+  /// variable, which has been checked.
+  struct Target {
+    ConstantInt *Site;
+    Value *Pointer, *Object;
   };
-  if (auto *Load = dyn_cast<LoadInst>(&I))
-    CheckValue(Load, Load->getType());
-  else if (auto *Store = dyn_cast<StoreInst>(&I))
-    CheckValue(Store, Store->getValueOperand()->getType());
-  else if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    CheckValue(Update, Update->getType());
-  else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    CheckValue(Swap, Swap->getNewValOperand()->getType());
 
-  if (auto *Copy = dyn_cast<MemTransferInst>(&I))
-    check(I, Sites, Copy->getRawSource(), Copy->getLength(),
-          Copy->getSourceAlign(), false);
-  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
-    check(I, Sites, Fill->getRawDest(), Fill->getLength(), Fill->getDestAlign(),
-          true);
-}
+  Target locate(Value *Pointer, Value *Size, MaybeAlign Alignment, bool Writes,
+                AtomicOrdering Order = AtomicOrdering::NotAtomic);
+  Value *sizeOf(Type *Of) { return B.getInt64(DL.getTypeStoreSize(Of)); }
+  Value *spill(Value *V);
+  Value *load(Type *Of, Value *Pointer, Align Alignment, AtomicOrdering Order);
+  void store(Value *V, Value *Pointer, Align Alignment, AtomicOrdering Order);
+  void lowerMemory(MemIntrinsic &Call);
+  void lowerSwap(AtomicCmpXchgInst &Swap);
 
-static void lowerAtomic(Instruction &I) {
-  if (auto *Load = dyn_cast<LoadInst>(&I))
-    Load->setAtomic(AtomicOrdering::NotAtomic);
-  else if (auto *Store = dyn_cast<StoreInst>(&I))
-    Store->setAtomic(AtomicOrdering::NotAtomic);
-  else if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    lowerAtomicRMWInst(Update);
-  else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    lowerAtomicCmpXchgInst(Swap);
-  else if (isa<FenceInst>(I))
-    I.eraseFromParent();
-}
+  Instruction &I;
+  Translation &T;
+  IRBuilder<> B;
+  const DataLayout &DL;
+};
 
-void checkAccesses(Function &F, SiteBuilder &Sites) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    // Taking turns here lets a lane poll for another, and keeps the lanes of
-    // a wave in step through volatile accesses.
-    if (I.isVolatile() || I.isAtomic()) {
-      IRBuilder<> B(&I);
-      SiteBuilder::call(B, hooks::yield, nullptr);
-    }
-    check(I, Sites);
-    lowerAtomic(I);
+} // namespace
+
+AccessBuilder::Target AccessBuilder::locate(Value *Pointer, Value *Size,
+                                            MaybeAlign Alignment, bool Writes,
+                                            AtomicOrdering Order) {
+  auto *Known = dyn_cast<ConstantInt>(Size);
+  const DILocation *Line = I.getDebugLoc();
+  bool IsCopy =
+      isa<MemTransferInst>(I) ||
+      (Line && Line->getDiscriminator() == CopyDiscriminator) ||
+      (isa<StoreInst>(I) && I.getOperand(0)->getType()->isAggregateType());
+  bool IsUpdate = isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
+  ActionInfo Does{IsUpdate ? "atomic update" : Writes ? "store" : "load"};
+  Does.Memory = {Known ? Known->getZExtValue() : 0,
+                 unsigned(Alignment.valueOrOne().value()),
+                 Space(Pointer->getType()->getPointerAddressSpace()),
+                 Writes,
+                 orderingOf(I, Order, Writes),
+                 Writes && IsUpdate,
+                 Writes && IsCopy};
+
+  Value *Object = getUnderlyingObject(Pointer, /*MaxLookup=*/0);
+  Constant *None = ConstantPointerNull::get(B.getPtrTy());
+  auto *Local = dyn_cast<AllocaInst>(Object);
+  if (!Local)
+    return {B.getInt32(T.site(I, Does)), Pointer,
+            isa<GlobalVariable>(Object) ? Object : None};
+  if (!Known || !isDereferenceableAndAlignedPointer(
+                    Pointer, Alignment.valueOrOne(), Known->getValue(), DL)) {
+    Value *LocalSize =
+        B.CreateMul(B.CreateZExt(Local->getArraySize(), B.getInt64Ty()),
+                    B.getInt64(DL.getTypeAllocSize(Local->getAllocatedType())));
+    T.hook(B, "local",
+           {B.getInt32(T.site(I, Does)), Pointer, Size, Local, LocalSize});
   }
+  return {B.getInt32(0), Pointer, None};
+}
+
+Value *AccessBuilder::spill(Value *V) {
+  Value *Frame = T.frame(B, DL.getTypeAllocSize(V->getType()));
+  B.CreateAlignedStore(V, Frame, Align());
+  return Frame;
+}
+
+Value *AccessBuilder::load(Type *Of, Value *Pointer, Align Alignment,
+                           AtomicOrdering Order) {
+  Target From = locate(Pointer, sizeOf(Of), Alignment, false, Order);
+  if (!From.Site->isZero())
+    T.hook(B, "load", {From.Site, Pointer, From.Object});
+  return B.CreateAlignedLoad(Of, Pointer, Alignment);
+}
+
+void AccessBuilder::store(Value *V, Value *Pointer, Align Alignment,
+                          AtomicOrdering Order) {
+  Target To = locate(Pointer, sizeOf(V->getType()), Alignment, true, Order);
+  if (To.Site->isZero())
+    B.CreateAlignedStore(V, Pointer, Alignment);
+  else
+    T.hook(B, "store", {To.Site, Pointer, To.Object, spill(V)});
+}
+
+void AccessBuilder::lowerMemory(MemIntrinsic &Call) {
+  Value *Size = B.CreateZExt(Call.getLength(), B.getInt64Ty());
+  Target To = locate(Call.getRawDest(), Size, Call.getDestAlign(), true);
+  if (auto *Fill = dyn_cast<MemSetInst>(&Call)) {
+    T.hook(B, "fill",
+           {To.Site, To.Pointer, To.Object, spill(Fill->getValue()), Size});
+    return;
+  }
+  auto &Copy = cast<MemTransferInst>(Call);
+  Target From = locate(Copy.getRawSource(), Size, Copy.getSourceAlign(), false);
+  T.hook(B, "copy",
+         {To.Site, To.Pointer, To.Object, From.Site, From.Pointer, From.Object,
+          Size});
+}
+
+void AccessBuilder::lowerSwap(AtomicCmpXchgInst &Swap) {
+  Value *Pointer = Swap.getPointerOperand(), *New = Swap.getNewValOperand();
+  Value *Old =
+      load(New->getType(), Pointer, Swap.getAlign(), Swap.getMergedOrdering());
+  Value *IsEqual = B.CreateICmpEQ(Old, Swap.getCompareOperand());
+  Swap.replaceAllUsesWith(B.CreateInsertValue(
+      B.CreateInsertValue(PoisonValue::get(Swap.getType()), Old, 0), IsEqual,
+      1));
+  B.SetInsertPoint(
+      SplitBlockAndInsertIfThen(IsEqual, Swap.getIterator(), false));
+  store(New, Pointer, Swap.getAlign(), Swap.getSuccessOrdering());
+}
+
+bool AccessBuilder::lower() {
+  if (auto *Load = dyn_cast<LoadInst>(&I)) {
+    I.replaceAllUsesWith(load(I.getType(), Load->getPointerOperand(),
+                              Load->getAlign(), Load->getOrdering()));
+  } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
+    store(Store->getValueOperand(), Store->getPointerOperand(),
+          Store->getAlign(), Store->getOrdering());
+  } else if (auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
+    Value *Pointer = Update->getPointerOperand();
+    Value *Old =
+        load(I.getType(), Pointer, Update->getAlign(), Update->getOrdering());
+    store(buildAtomicRMWValue(Update->getOperation(), B, Old,
+                              Update->getValOperand()),
+          Pointer, Update->getAlign(), Update->getOrdering());
+    I.replaceAllUsesWith(Old);
+  } else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I)) {
+    lowerSwap(*Swap);
+  } else if (auto *Fence = dyn_cast<FenceInst>(&I)) {
+    Ordering Order = orderingOf(I, Fence->getOrdering(), true);
+    callOperation(B, "fence", B.getVoidTy(),
+                  {B.getInt8(uint8_t(Order.Reach)), B.getInt1(Order.Acquires),
+                   B.getInt1(Order.Releases)});
+  } else if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
+    lowerMemory(*Call);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Turns an intrinsic such as llvm.nvvm.atomic.add.gen.i.cta into an
+/// instruction.
+static void expandScopedAtomic(CallInst &Call) {
+  StringRef Name = calleeName(Call);
+  if (!Name.consume_front("llvm.nvvm.atomic.") || !Name.contains(".gen."))
+    return;
+  IRBuilder<> B(&Call);
+  SyncScope::ID Reach = Name.contains(".cta")
+                            ? B.getContext().getOrInsertSyncScopeID("block")
+                            : SyncScope::ID(SyncScope::System);
+  constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
+  Value *Pointer = Call.getArgOperand(0), *X = Call.getArgOperand(1);
+  using RMW = AtomicRMWInst;
+  auto Operation =
+      StringSwitch<RMW::BinOp>(Name.split('.').first)
+          .Case("add", X->getType()->isIntegerTy() ? RMW::Add : RMW::FAdd)
+          .Case("exch", RMW::Xchg)
+          .Case("min", RMW::Min)
+          .Case("max", RMW::Max)
+          .Case("inc", RMW::UIncWrap)
+          .Case("dec", RMW::UDecWrap)
+          .Case("and", RMW::And)
+          .Case("or", RMW::Or)
+          .Case("xor", RMW::Xor)
+          .Default(RMW::BAD_BINOP);
+  Call.replaceAllUsesWith(
+      Name.starts_with("cas")
+          ? B.CreateExtractValue(
+                B.CreateAtomicCmpXchg(Pointer, X, Call.getArgOperand(2), {},
+                                      Relaxed, Relaxed, Reach),
+                0)
+          : B.CreateAtomicRMW(Operation, Pointer, X, {}, Relaxed, Reach));
+  Call.eraseFromParent();
+}
+
+void checkAccesses(Function &F, Translation &T) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      expandScopedAtomic(*Call);
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+    if (!isExempt(*I) && AccessBuilder(*I, T).lower())
+      I->eraseFromParent();
 }
 
 } // namespace tessera::sim

@@ -11,17 +11,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"
-#include "Machine/Scheduler.h"
+#include "Program/Marks.h"
 #include "Translate/Steps.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include <gnu/lib-names.h>
 
 using namespace llvm;
 
@@ -32,8 +34,6 @@ namespace {
 /// along back edges, and all of a loop precedes what follows the loop.
 class BlockOrder {
 public:
-  using Position = decltype(Site::Position);
-
   explicit BlockOrder(Function &F) : Loops(DominatorTree(F)) {
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       Number.try_emplace(Block, Number.size());
@@ -59,7 +59,12 @@ private:
   DenseMap<const BasicBlock *, unsigned> Number;
 };
 
-using SiteMap = DenseMap<CallInst *, Site *>;
+/// A call that an operation will replace.
+struct Modelled {
+  unsigned Site;
+  Operation Op;
+};
+using SiteMap = MapVector<CallInst *, Modelled>;
 
 } // namespace
 
@@ -100,80 +105,82 @@ static bool removeIdentityAsm(CallInst &Call) {
 static bool runsOnHost(const Function &F) {
   if (F.isIntrinsic())
     return !F.isTargetIntrinsic() && !F.getName().starts_with("llvm.va_");
-  static const TargetLibraryInfoImpl Library(Triple("x86_64-linux-gnu"));
-  LibFunc Known;
-  return TargetLibraryInfo(Library).getLibFunc(F, Known) &&
+  static auto Math = sys::DynamicLibrary::getLibrary(LIBM_SO);
+  return Math.getAddressOfSymbol(F.getName().str().c_str()) &&
          any_of(F.getFunctionType()->subtypes(),
                 [](Type *T) { return T->isFloatingPointTy(); });
 }
 
-static Callee describe(const CallInst &Call, const GPU &Target) {
-  Function *F = Call.getCalledFunction();
-  Type *Data = Call.getType()->isVoidTy() && !Call.arg_empty()
-                   ? Call.getArgOperand(0)->getType()
-                   : Call.getType();
-  Callee C{F->getIntrinsicID() ? Intrinsic::getBaseName(F->getIntrinsicID())
-                               : F->getName(),
-           Target,
-           {},
-           frameSize(Call.getType()),
-           Space::Generic,
-           Data->getScalarType()->isHalfTy(),
-           Data->getScalarType()->isBFloatTy()};
+/// The bytes that a value takes in a frame.
+static unsigned frameSize(Type *T) {
+  if (T->isPointerTy())
+    return sizeof(void *);
+  if (auto *Struct = dyn_cast<StructType>(T)) {
+    unsigned Size = 0;
+    for (Type *Member : Struct->elements())
+      Size += frameSize(Member);
+    return Size;
+  }
+  return divideCeil(T->getPrimitiveSizeInBits(), 8);
+}
+
+static ActionInfo describe(const CallInst &Call) {
+  Type *First =
+      Call.arg_empty() ? Call.getType() : Call.getArgOperand(0)->getType();
+  Type *Data =
+      (Call.getType()->isVoidTy() ? First : Call.getType())->getScalarType();
+  CallShape Shape{{},
+                  frameSize(Call.getType()),
+                  First->isPointerTy() ? Space(First->getPointerAddressSpace())
+                                       : Space::Generic,
+                  Data->isHalfTy(),
+                  Data->isBFloatTy()};
   for (const Value *Argument : Call.args())
-    C.OperandSizes.push_back(frameSize(Argument->getType()));
-  if (!Call.arg_empty() && Call.getArgOperand(0)->getType()->isPointerTy())
-    C.Pointer =
-        Space(Call.getArgOperand(0)->getType()->getPointerAddressSpace());
-  return C;
+    Shape.OperandSizes.push_back(frameSize(Argument->getType()));
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  return {(ID ? Intrinsic::getBaseName(ID) : calleeName(Call)).str(),
+          /*IsOperation=*/true, Shape};
 }
 
-/// Reports \p Message when a lane reaches \p I.
-static void refuseAt(Instruction &I, const Twine &Message, SiteBuilder &Sites) {
-  IRBuilder<> B(&I);
-  Sites.execute(B, Sites.create(I, "", refusal(Message)), {}, B.getVoidTy());
-}
-
-void refuse(Instruction &I, const Twine &What, SiteBuilder &Sites) {
-  refuseAt(I, What + " is not modelled", Sites);
-  if (!I.use_empty())
-    I.replaceAllUsesWith(PoisonValue::get(I.getType()));
-  I.eraseFromParent();
-}
-
-/// The site that replaces \p Call, or null if the call stays or is gone.
-static Site *modelCall(CallInst &Call, const GPU &Target, SiteBuilder &Sites) {
+/// Adds \p Call to \p Models, unless it stays or is gone.
+static void modelCall(CallInst &Call, SiteMap &Models, Translation &T) {
   if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
     if (!removeIdentityAsm(Call))
-      refuse(Call, "the inline assembly '" + Asm->getAsmString() + "'", Sites);
-    return nullptr;
+      T.refuse(Call, "the inline assembly '" + Asm->getAsmString() + "'");
+    return;
   }
-  Function *F = Call.getCalledFunction();
-  if (!F || !F->isDeclaration())
-    return nullptr;
-  Callee C = describe(Call, Target);
-  if (Model Op = model(C)) {
-    C.Name.consume_front("__tessera_sim_");
-    return &Sites.create(Call, C.Name, *Op);
+  auto *F = dyn_cast<Function>(Call.getCalledOperand());
+  if (!F || !F->isDeclaration() || Translation::isHook(Call))
+    return;
+  // A promise to the optimiser has no effect on a GPU, whether or not it holds.
+  if (F->getIntrinsicID() == Intrinsic::assume) {
+    Call.eraseFromParent();
+    return;
   }
-  if (!runsOnHost(*F))
-    refuse(Call,
-           demangle(F->getName()) + " in waves of " + Twine(Target.WaveSize) +
-               " on " + Target.Name,
-           Sites);
-  return nullptr;
+  const GPU &Target = T.Info.Target;
+  ActionInfo Does = describe(Call);
+  if (Model Op = model({Does.Shape, Does.Name, Target}))
+    Models[&Call] = {T.site(Call, Does), *Op};
+  else if (!runsOnHost(*F))
+    T.refuse(Call, demangle(F->getName()) + " in waves of " +
+                       Twine(Target.WaveSize) + " on " + Target.Name);
+}
+
+static bool callsDeviceCode(const CallInst &Call) {
+  auto *F = dyn_cast<Function>(Call.getCalledOperand());
+  return !F || !F->isDeclaration();
 }
 
 /// The calls, direct or not, during which a lane may wait for others.
 static DenseSet<CallInst *> findWaitingCalls(Module &M, const SiteMap &Models) {
   SetVector<CallInst *> Waiting;
+  for (const auto &[Call, Model] : Models)
+    if (Model.Op.Meets)
+      Waiting.insert(Call);
   for (Function &F : M)
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I)) {
-        Site *S = Models.lookup(Call);
-        if (S ? S->Op.Waits != Scope::Thread : Call->isIndirectCall())
-          Waiting.insert(Call);
-      }
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isIndirectCall())
+        Waiting.insert(Call);
   DenseSet<Function *> Seen;
   for (size_t I = 0; I < Waiting.size(); ++I)
     if (Function *F = Waiting[I]->getFunction(); Seen.insert(F).second)
@@ -183,62 +190,129 @@ static DenseSet<CallInst *> findWaitingCalls(Module &M, const SiteMap &Models) {
   return {Waiting.begin(), Waiting.end()};
 }
 
-/// Gives each call in \p Waiting its position, and makes the lanes in a loop
-/// around one start each iteration together.
+/// Gives each call its position, and makes the lanes in a loop around one of \p
+/// Waiting start each iteration together.
 static void recordOrder(Function &F, const DenseSet<CallInst *> &Waiting,
-                        const SiteMap &Models, SiteBuilder &Sites) {
+                        SiteMap &Models, Translation &T) {
   BlockOrder Order(F);
   SetVector<Loop *> Loops;
   unsigned Index = 0;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || !Waiting.contains(Call))
+    if (!Call || !(Waiting.contains(Call) || callsDeviceCode(*Call)))
       continue;
-    Site *S = Models.lookup(Call);
-    if (!S) {
-      S = &Sites.create(I, "call");
-      Call->setTailCall(false);
+    unsigned Site = Models.lookup(Call).Site;
+    if (!Site) {
+      Site = T.site(I, {"call"});
       IRBuilder<> B(Call);
-      SiteBuilder::call(B, hooks::enter, S);
+      exempt(T.hook(B, "enter", B.getInt32(Site)));
       B.SetInsertPoint(Call->getNextNode());
-      SiteBuilder::call(B, hooks::leave, nullptr);
+      B.SetCurrentDebugLocation(Call->getDebugLoc());
+      exempt(T.hook(B, "leave", {}));
     }
-    S->Position = Order.of(I, Index++);
-    for (Loop *L = Order.loopOf(I); L; L = L->getParentLoop())
+    T.Info.Sites[Site].Order = Order.of(I, Index++);
+    for (Loop *L = Order.loopOf(I); L && Waiting.contains(Call);
+         L = L->getParentLoop())
       Loops.insert(L);
   }
 
   for (Loop *L : Loops) {
     IRBuilder<> B(&*L->getHeader()->getFirstInsertionPt());
-    Site &S = Sites.create(*B.GetInsertPoint(), "loop", {Scope::ActiveLanes});
-    S.Position = Order.endOf(*L);
-    Sites.execute(B, S, {}, B.getVoidTy());
+    auto *Start = cast<CallInst>(callOperation(B, "loop", B.getVoidTy(), {}));
+    modelCall(*Start, Models, T);
+    T.Info.Sites[Models[Start].Site].Order = Order.endOf(*L);
   }
 }
 
-void modelCalls(Module &M, const GPU &Target, SiteBuilder &Sites) {
+/// Lets the machine interrupt each loop.
+static void markIterations(Function &F, Translation &T) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  for (const BasicBlock *Latch : make_first_range(BackEdges)) {
+    auto *End = const_cast<Instruction *>(Latch->getTerminator());
+    IRBuilder<> B(End);
+    exempt(T.hook(B, "iterate", B.getInt32(T.site(*End, {"loop"}))));
+  }
+}
+
+/// Replaces \p Call by code that passes its operands and result in the frame.
+static void execute(CallInst &Call, const Modelled &As, Translation &T) {
+  IRBuilder<> B(&Call);
+  unsigned Size = frameSize(Call.getType()), Offset = 0;
+  for (Value *Operand : Call.args())
+    Size += frameSize(Operand->getType());
+  Value *Frame = T.frame(B, Size);
+  auto Next = [&](Type *Of) {
+    return B.CreateConstGEP1_64(B.getInt8Ty(), Frame,
+                                std::exchange(Offset, Offset + frameSize(Of)));
+  };
+  for (Value *Operand : Call.args())
+    B.CreateAlignedStore(Operand->getType()->isIntegerTy(1)
+                             ? B.CreateZExt(Operand, B.getInt8Ty())
+                             : Operand,
+                         Next(Operand->getType()), Align(1));
+  exempt(T.hook(B, "execute", {B.getInt32(As.Site), Frame}));
+
+  bool IsAlwaysWritten =
+      !As.Op.TracksUnwritten && all_of(Call.args(), IsaPred<ConstantInt>);
+  auto Load = [&](Type *Of) {
+    Value *Loaded = B.CreateAlignedLoad(Of, Next(Of), Align(1));
+    return IsAlwaysWritten ? exempt(Loaded) : Loaded;
+  };
+  if (Call.getType()->isStructTy()) {
+    Value *Members = PoisonValue::get(Call.getType());
+    for (auto [Index, Member] : enumerate(Call.getType()->subtypes()))
+      Members = B.CreateInsertValue(Members, Load(Member), Index);
+    Call.replaceAllUsesWith(Members);
+  } else if (!Call.getType()->isVoidTy()) {
+    Call.replaceAllUsesWith(Load(Call.getType()));
+  }
+  Call.eraseFromParent();
+}
+
+/// The optimiser makes a wider value from an unwritten byte by multiplying its
+/// extension, in which the upper bits would count as written.
+static void widenUnwrittenBytes(Module &M) {
+  Function *Unwritten = M.getFunction(UnwrittenByte);
+  if (!Unwritten)
+    return;
+  for (User *Byte : to_vector(Unwritten->users()))
+    for (User *U : make_early_inc_range(Byte->users()))
+      if (auto *Wide = dyn_cast<ZExtInst>(U)) {
+        IRBuilder<> B(cast<Instruction>(Byte));
+        Wide->replaceAllUsesWith(
+            callOperation(B, "unwritten", Wide->getType(), {}));
+        Wide->eraseFromParent();
+      }
+}
+
+void modelCalls(Translation &T) {
+  Module &M = T.M;
+  widenUnwrittenBytes(M);
+  // A table of virtual functions names some that no file defines.
+  for (Function &F : M)
+    if (F.isDeclaration() && any_of(F.users(), IsaPred<Constant>))
+      IRBuilder<>(BasicBlock::Create(M.getContext(), "", &F))
+          .CreateUnreachable();
+
   SiteMap Models;
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F))) {
+      IRBuilder<> B(&I);
       if (isa<UnreachableInst>(I))
-        refuseAt(I, "the kernel reached unreachable code", Sites);
+        T.require(B, I, B.getFalse(), "the kernel reached unreachable code");
       else if (auto *Call = dyn_cast<CallInst>(&I))
-        if (Site *S = modelCall(*Call, Target, Sites))
-          Models[Call] = S;
+        modelCall(*Call, Models, T);
     }
 
   DenseSet<CallInst *> Waiting = findWaitingCalls(M, Models);
   for (Function &F : M)
-    if (!F.isDeclaration())
-      recordOrder(F, Waiting, Models, Sites);
-
-  for (auto [Call, S] : Models) {
-    IRBuilder<> B(Call);
-    SmallVector<Value *> Operands(Call->args());
-    if (Value *Result = Sites.execute(B, *S, Operands, Call->getType()))
-      Call->replaceAllUsesWith(Result);
-    Call->eraseFromParent();
-  }
+    if (!F.isDeclaration()) {
+      recordOrder(F, Waiting, Models, T);
+      markIterations(F, T);
+    }
+  for (const auto &[Call, Model] : Models)
+    execute(*Call, Model, T);
 }
 
 } // namespace tessera::sim

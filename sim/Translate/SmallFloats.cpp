@@ -14,9 +14,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Instructions/Number.h"
 #include "Translate/Steps.h"
-#include "llvm/ADT/APFloat.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -27,10 +25,6 @@ using namespace llvm;
 namespace tessera::sim {
 
 static bool isSmall(const Type *T) { return T->getScalarType()->is16bitFPTy(); }
-
-static Format formatOf(const Type *T) {
-  return T->getScalarType()->isHalfTy() ? Format::F16 : Format::BF16;
-}
 
 /// \p T, with i16 for every half and bfloat in it.
 static Type *bitsType(Type *T) {
@@ -52,16 +46,17 @@ namespace {
 /// Computes what one instruction computes, with no small-float arithmetic.
 class Expander {
 public:
-  Expander(Instruction &I, SiteBuilder &Sites) : I(I), B(&I), Sites(Sites) {}
+  explicit Expander(Instruction &I) : I(I), B(&I) {}
 
   /// The replacement, or null if the instruction is not modelled.
   Value *expand();
 
 private:
   Value *expandIntrinsic(IntrinsicInst &Call);
-  /// Runs \p Element(Lane, Index) for each element of the result.
-  template <typename Function>
-  Value *forEach(ArrayRef<Value *> Operands, Type *Result, Function Element);
+  /// Calls an operation of Instructions/SmallFloats.cpp, on elements of \p
+  /// Small.
+  Value *call(StringRef Name, Type *Small, Type *Result,
+              SmallVector<Value *> Operands);
   Type *wideType(Type *T) { return T->getWithNewType(B.getDoubleTy()); }
   Value *bits(Value *V) { return B.CreateBitCast(V, bitsType(V->getType())); }
   Value *fromBits(Value *V) { return B.CreateBitCast(V, I.getType()); }
@@ -72,64 +67,43 @@ private:
 
   Instruction &I;
   IRBuilder<> B;
-  SiteBuilder &Sites;
 };
 
 } // namespace
 
-template <typename Function>
-Value *Expander::forEach(ArrayRef<Value *> Operands, Type *Result,
-                         Function Element) {
+Value *Expander::call(StringRef Name, Type *Small, Type *Result,
+                      SmallVector<Value *> Operands) {
   auto *Vector = dyn_cast<FixedVectorType>(Result);
-  unsigned Count = Vector ? Vector->getNumElements() : 1;
-  Operation Op{Scope::Thread, [=](Lane &L) {
-                 for (unsigned E = 0; E < Count; ++E)
-                   Element(L, E);
-               }};
-  return Sites.execute(B, Sites.create(I, "", Op), Operands, Result);
+  Operands.push_back(B.getInt32(Vector ? Vector->getNumElements() : 1));
+  return callOperation(
+      B,
+      "small." + Name + (Small->getScalarType()->isHalfTy() ? ".f16" : ".bf16"),
+      Result, Operands);
 }
 
 Value *Expander::widen(Value *V) {
-  if (!isSmall(V->getType()))
-    return V;
-  return forEach(V, wideType(V->getType()),
-                 [From = formatOf(V->getType())](Lane &L, unsigned E) {
-                   L.set(decode(From, L.operand(0), E), E);
-                 });
+  Type *T = V->getType();
+  return isSmall(T) ? call("widen", T, wideType(T), {V}) : V;
 }
 
 Value *Expander::narrow(Value *V, RoundingMode Mode) {
   if (!isSmall(I.getType()))
     return V;
-  return forEach(B.CreateFPExt(V, wideType(V->getType())), I.getType(),
-                 [To = formatOf(I.getType()), Mode](Lane &L, unsigned E) {
-                   encode(To, L.get<double>(0, E), L.result(), E, Mode);
-                 });
+  return call(
+      "narrow", I.getType(), I.getType(),
+      {B.CreateFPExt(V, wideType(V->getType())), B.getInt8(uint8_t(Mode))});
 }
 
-/// A wide integer is not exact in a double, so it rounds directly.
 Value *Expander::fromInteger(Value *V, bool Signed) {
-  unsigned Words = divideCeil(V->getType()->getScalarSizeInBits(), 64);
-  V = B.CreateIntCast(V, V->getType()->getWithNewBitWidth(64 * Words), Signed);
-  const fltSemantics *To = &I.getType()->getScalarType()->getFltSemantics();
-  return forEach(V, I.getType(), [=](Lane &L, unsigned E) {
-    SmallVector<uint64_t, 2> Integer;
-    for (unsigned W = 0; W < Words; ++W)
-      Integer.push_back(L.get<uint64_t>(0, E * Words + W));
-    APFloat Result(*To);
-    Result.convertFromAPInt(APInt(64 * Words, Integer), Signed,
-                            RoundingMode::NearestTiesToEven);
-    L.set<uint16_t>(Result.bitcastToAPInt().getZExtValue(), E);
-  });
+  unsigned Bits = alignTo(V->getType()->getScalarSizeInBits(), 64);
+  V = B.CreateIntCast(V, V->getType()->getWithNewBitWidth(Bits), Signed);
+  return call("integer", I.getType(), I.getType(), {V, B.getInt1(Signed)});
 }
 
 Value *Expander::classify(Value *V, unsigned Classes) {
-  const fltSemantics *From = &V->getType()->getScalarType()->getFltSemantics();
+  Type *T = V->getType();
   return B.CreateIsNotNull(
-      forEach(V, bitsType(V->getType()), [=](Lane &L, unsigned E) {
-        APFloat X(*From, APInt(16, L.get<uint16_t>(0, E)));
-        L.set<uint16_t>(X.classify() & Classes, E);
-      }));
+      B.CreateAnd(call("class", T, bitsType(T), {V}), Classes));
 }
 
 Value *Expander::expandIntrinsic(IntrinsicInst &Call) {
@@ -152,13 +126,7 @@ Value *Expander::expandIntrinsic(IntrinsicInst &Call) {
                       .value_or(RoundingMode::NearestTiesToEven));
   }
   case Intrinsic::fma:
-  case Intrinsic::fmuladd:
-    return forEach(
-        Operands, I.getType(),
-        [T = formatOf(I.getType())](Lane &L, unsigned E) {
-          auto X = [&](unsigned N) { return decode(T, L.operand(N), E); };
-          encode(T, fusedMultiplyAdd(X(0), X(1), X(2)), L.result(), E);
-        });
+    return call("fma", I.getType(), I.getType(), Operands);
   default:
     break;
   }
@@ -200,6 +168,8 @@ static bool computesWithSmallFloats(const Instruction &I) {
   return isa<UnaryOperator, BinaryOperator, CastInst, FCmpInst, IntrinsicInst>(
              I) &&
          !isa<BitCastInst>(I) &&
+         !(isa<IntrinsicInst>(I) &&
+           cast<IntrinsicInst>(I).getCalledFunction()->isTargetIntrinsic()) &&
          (isSmall(I.getType()) || any_of(I.operands(), [](const Value *V) {
             return isSmall(V->getType());
           }));
@@ -246,6 +216,7 @@ static void retypeSignature(Function &F) {
     return;
   Function *New = Function::Create(T, F.getLinkage(), "", F.getParent());
   New->copyAttributesFrom(&F);
+  New->copyMetadata(&F, 0);
   New->takeName(&F);
   dropFloatClasses(*New);
   New->splice(New->end(), &F);
@@ -257,18 +228,21 @@ static void retypeSignature(Function &F) {
   F.eraseFromParent();
 }
 
-void eraseSmallFloats(Module &M, SiteBuilder &Sites) {
-  for (Function &F : M)
+void expandSmallFloats(Translation &T) {
+  for (Function &F : T.M)
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       if (!computesWithSmallFloats(I))
         continue;
-      if (Value *Result = Expander(I, Sites).expand()) {
+      if (Value *Result = Expander(I).expand()) {
         I.replaceAllUsesWith(Result);
         I.eraseFromParent();
       } else {
-        refuse(I, cast<CallInst>(I).getCalledFunction()->getName(), Sites);
+        T.refuse(I, calleeName(cast<CallInst>(I)));
       }
     }
+}
+
+void retypeSmallFloats(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
     for (Instruction &I : instructions(F))
       retype(I);

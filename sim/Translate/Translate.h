@@ -5,43 +5,37 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Turns a GPU's lowered IR into IR that the host can run.
-///
-/// The steps, in order: check every memory access; hand the GPU's intrinsics to
-/// their models; replace half and bfloat by integers; place the variables; give
-/// the module the host's ABI.
+/// Turns a GPU's lowered IR into an object file for the host.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_SIM_TRANSLATE_TRANSLATE_H
 #define TESSERA_SIM_TRANSLATE_TRANSLATE_H
 
-#include "Machine/Lane.h"
-#include <deque>
+#include "Program/Module.h"
+#include "llvm/Support/Error.h"
 
 namespace llvm {
-class DataLayout;
 class Module;
-class Triple;
 } // namespace llvm
 
 namespace tessera::sim {
 
-/// A translated module's contents. Each is found by the device's name for it,
-/// and lies in the JIT under Symbol.
-struct ModuleContents {
-  template <typename T> struct Entry {
-    std::string DeviceName, Symbol;
-    T Value;
-  };
-  std::vector<Entry<Kernel>> Kernels;
-  std::vector<Entry<Allocation>> Variables;
-  /// The translated code holds pointers to these.
-  std::deque<Site> Sites;
+struct TranslationOptions {
+  /// See ModuleInfo.
+  std::string Id;
+  GPU Target;
+  Settings Options;
+  /// Whether the back end would fuse a multiplication and an addition that do
+  /// not say that it may.
+  bool FusesEverywhere = false;
+  /// The directories whose files are not the user's.
+  std::vector<std::string> Libraries;
 };
 
-void translate(llvm::Module &M, const GPU &Target, const llvm::Triple &Host,
-               const llvm::DataLayout &HostLayout, ModuleContents &Contents);
+/// Fails, with a diagnostic, where a vendor's tools would refuse \p M.
+llvm::Error translate(llvm::Module &M, const TranslationOptions &Options,
+                      llvm::raw_pwrite_stream &Object);
 
 } // namespace tessera::sim
 

@@ -14,16 +14,25 @@
 
 #include <cuda_fp16.h>
 
-TESSERA_SIM_SMALL_FLOAT(__nv_bfloat16, __x, 7, );
-TESSERA_SIM_PAIR(__nv_bfloat162, __nv_bfloat16)
+#define TS_T __nv_bfloat16
+#define TS_PAIR __nv_bfloat162
+#define TS_DIGITS 7
+#define TS_OTHER __half
+// Both SDKs give these functions the same names. The first header has them.
+#ifndef TESSERA_SIM_INCLUDE_HIP_HIP_BF16_H
+#define TS_NAME(before, after) before##bfloat16##after
+#endif
+#include <tessera_sim/small_float.inc>
 
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
 
-// Both SDKs give these functions the same names. The first header has them.
-#ifndef TESSERA_SIM_HAS_BFLOAT16_CONVERSIONS
-#define TESSERA_SIM_HAS_BFLOAT16_CONVERSIONS
-TESSERA_SIM_CONVERSIONS(bfloat16, __nv_bfloat16, __nv_bfloat162)
-#endif
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(1)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 
 #endif // TESSERA_SIM_INCLUDE_CUDA_BF16_H

@@ -41,6 +41,21 @@ namespace detail {
 
 using size_t = decltype(sizeof 0);
 
+// The simulator checks that a copy has all its threads, and is waited for even
+// where it happens at once.
+#if defined(__TESSERA_SIM__) && (defined(__NVPTX__) || defined(__AMDGCN__))
+TESSERA_DETAIL_HOST_DEVICE void
+note_copy(const void *to, const void *from, unsigned ld, int rows, int cols,
+          int threads, unsigned thread,
+          unsigned chunks) __asm__("__tessera_sim_rule.copy_async");
+TESSERA_DETAIL_HOST_DEVICE void
+note_chunk(const void *to,
+           const void *from) __asm__("__tessera_sim_rule.copied");
+#else
+template <class... T> TESSERA_DETAIL_WRAPPER void note_copy(T...) {}
+template <class... T> TESSERA_DETAIL_WRAPPER void note_chunk(T...) {}
+#endif
+
 /// Calls `copy(row, more_rows, col)` for each 16-byte chunk of a tile that
 /// falls to `thread`. Neighbouring threads take neighbouring chunks.
 template <int Threads, class T, int Rows, int Cols, class Copy>
@@ -62,6 +77,20 @@ TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
   }
 }
 
+template <int Threads, class T, int Rows, int Cols>
+TESSERA_DETAIL_WRAPPER void copy_chunks(shared_tile<T, Rows, Cols> &to,
+                                        const T *from, unsigned ld,
+                                        unsigned thread) {
+  for_each_chunk<Threads>(
+      to, thread,
+      [&](unsigned row, unsigned more_rows, unsigned col)
+          __attribute__((always_inline)) {
+            __builtin_wmma_copy_async(
+                to.at(int(row), int(col)) + more_rows * to.stride,
+                from + (size_t(row) * ld + col) + size_t(more_rows) * ld);
+          });
+}
+
 } // namespace detail
 
 /// Starts to copy the row-major tile at `from`, in global memory, to `to`, in
@@ -71,15 +100,9 @@ template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_ACCESS("0 1")
 void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
                 unsigned thread) {
-  detail::for_each_chunk<Threads>(
-      to, thread,
-      [&](unsigned row, unsigned more_rows, unsigned col)
-          __attribute__((always_inline)) {
-            __builtin_wmma_copy_async(to.at(int(row), int(col)) +
-                                          more_rows * to.stride,
-                                      from + (detail::size_t(row) * ld + col) +
-                                          detail::size_t(more_rows) * ld);
-          });
+  detail::note_copy(&to, from, ld, Rows, Cols, Threads, thread,
+                    Rows * Cols * sizeof(T) / 16);
+  detail::copy_chunks<Threads>(to, from, ld, thread);
 }
 
 /// As above, with zeros outside `e`, from any pointer and stride.
@@ -87,10 +110,12 @@ template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_ACCESS("0 1")
 void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
                 unsigned thread, extent e) {
+  detail::note_copy(&to, from, ld, e.rows, e.cols, Threads, thread,
+                    Rows * Cols * sizeof(T) / 16);
   auto address = static_cast<unsigned>(reinterpret_cast<detail::size_t>(from));
   bool is_aligned = (address | ld * unsigned(sizeof(T))) % 16 == 0;
   if (__builtin_expect(is_aligned && e.rows >= Rows && e.cols >= Cols, true))
-    return copy_async<Threads>(to, from, ld, thread);
+    return detail::copy_chunks<Threads>(to, from, ld, thread);
 
   constexpr unsigned width = 16 / sizeof(T), across = Cols / width;
 #pragma nounroll
@@ -109,6 +134,7 @@ void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
 #pragma nounroll
     for (int i = 0; i < int(width); ++i)
       target[i] = i < inside ? source[i] : T();
+    detail::note_chunk(target, nullptr);
   }
 }
 

@@ -14,12 +14,13 @@
 
 #include <tessera_sim/small_float.h>
 
-TESSERA_SIM_SMALL_FLOAT(__hip_bfloat16, __x, 7, );
-TESSERA_SIM_PAIR(__hip_bfloat162, __hip_bfloat16)
-
-#ifndef TESSERA_SIM_HAS_BFLOAT16_CONVERSIONS
-#define TESSERA_SIM_HAS_BFLOAT16_CONVERSIONS
-TESSERA_SIM_CONVERSIONS(bfloat16, __hip_bfloat16, __hip_bfloat162)
+#define TS_T __hip_bfloat16
+#define TS_PAIR __hip_bfloat162
+#define TS_DIGITS 7
+#define TS_OTHER __half
+#ifndef TESSERA_SIM_INCLUDE_CUDA_BF16_H
+#define TS_NAME(before, after) before##bfloat16##after
 #endif
+#include <tessera_sim/small_float.inc>
 
 #endif // TESSERA_SIM_INCLUDE_HIP_HIP_BF16_H

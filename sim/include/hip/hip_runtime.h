@@ -14,18 +14,58 @@
 
 #include <tessera_sim/host.h>
 
+#define HIP_VERSION_MAJOR 7
+#define HIP_VERSION_MINOR 0
+#define HIP_VERSION 70000000
+
+struct hipDeviceProp_t : tessera_sim::DeviceProperties {
+  char gcnArchName[256];
+  int clockRate, memoryClockRate;
+  size_t maxSharedMemoryPerMultiProcessor;
+};
+enum hipDeviceAttribute_t {
+#define TS_ATTRIBUTE(cuda, number, hip, hip_number, value)                     \
+  hipDeviceAttribute##hip = hip_number,
+  TESSERA_SIM_ATTRIBUTES(TS_ATTRIBUTE)
+#undef TS_ATTRIBUTE
+};
+using hipStream_t = struct ihipStream_t *;
+using hipEvent_t = struct ihipEvent_t *;
+#define hipStreamPerThread ((hipStream_t)2)
+
+namespace tessera_sim {
+inline hipDeviceProp_t hipProperties() {
+  hipDeviceProp_t p = {deviceProperties(), "", clockKilohertz, clockKilohertz,
+                       properties().MaxShared};
+  snprintf(p.gcnArchName, sizeof p.gcnArchName, "%s", properties().Arch);
+  return p;
+}
+} // namespace tessera_sim
+
 #define TS_API(name) hip##name
-#define TESSERA_SIM_PREFIX "hip"
+#define TS_PICK(cuda, hip) hip
 #include <tessera_sim/api.inc>
 
 #include <tessera_sim/hip_textures.h>
 
-using hipDeviceProp_t = tessera_sim::DeviceProperties;
-using hipDeviceAttribute_t = tessera_sim::Attribute;
-#define TESSERA_SIM_ATTRIBUTE(cuda, hip, property)                             \
-  constexpr auto hipDeviceAttribute##hip = hipDeviceAttribute_t::property;
-TESSERA_SIM_ATTRIBUTES(TESSERA_SIM_ATTRIBUTE)
-#undef TESSERA_SIM_ATTRIBUTE
+constexpr hipError_t hipErrorMemoryAllocation = hipErrorOutOfMemory,
+                     hipErrorInitializationError = hipErrorNotInitialized,
+                     hipErrorInvalidResourceHandle = hipErrorInvalidHandle;
+enum : unsigned {
+  hipHostMallocDefault,
+  hipHostMallocPortable,
+  hipHostMallocMapped
+};
+
+template <class T>
+hipError_t hipHostMalloc(T **p, size_t n, unsigned flags = 0) {
+  return hipHostAlloc(p, n, flags);
+}
+inline hipError_t hipHostFree(void *p) { return hipFreeHost(p); }
+inline hipError_t hipMemPrefetchAsync(const void *p, size_t, int,
+                                      hipStream_t s = nullptr) {
+  return hipError_t(tessera_sim::prefetch(p, s));
+}
 
 #define HIP_SYMBOL(variable) variable
 #define HIP_KERNEL_NAME(...) __VA_ARGS__

@@ -15,37 +15,53 @@
 
 #include <stddef.h>
 
+// The name, number and text of each, with CUDA's first where HIP's differ.
+// clang-format off
 #define TESSERA_SIM_STATUSES(X)                                                \
-  X(Success, 0, "no error")                                                    \
-  X(ErrorInvalidValue, 1, "invalid argument")                                  \
-  X(ErrorMemoryAllocation, 2, "out of memory")                                 \
-  X(ErrorInvalidConfiguration, 9, "invalid configuration argument")            \
-  X(ErrorInvalidSymbol, 13, "invalid device symbol")                           \
-  X(ErrorInvalidDevicePointer, 17, "invalid device pointer")                   \
-  X(ErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")      \
-  X(ErrorInsufficientDriver, 35, "driver version is insufficient")             \
-  X(ErrorInvalidDeviceFunction, 98, "invalid device function")                 \
-  X(ErrorNoDevice, 100, "no device is detected")                               \
-  X(ErrorInvalidDevice, 101, "invalid device ordinal")                         \
-  X(ErrorNotReady, 600, "device not ready")                                    \
-  X(ErrorLaunchOutOfResources, 701, "too many resources requested for launch") \
-  X(ErrorLaunchFailure, 719, "unspecified launch failure")                     \
-  X(ErrorNotSupported, 801, "operation not supported")                         \
-  X(ErrorUnknown, 999, "unknown error")
+  X(Success, Success, 0, "no error", "no error")                               \
+  X(ErrorInvalidValue, ErrorInvalidValue, 1, "invalid argument", "invalid argument") \
+  X(ErrorMemoryAllocation, ErrorOutOfMemory, 2, "out of memory", "out of memory") \
+  X(ErrorInitializationError, ErrorNotInitialized, 3, "initialization error", "initialization error") \
+  X(ErrorInvalidConfiguration, ErrorInvalidConfiguration, 9, "invalid configuration argument", "invalid configuration argument") \
+  X(ErrorInvalidPitchValue, ErrorInvalidPitchValue, 12, "invalid pitch argument", "invalid pitch argument") \
+  X(ErrorInvalidSymbol, ErrorInvalidSymbol, 13, "invalid device symbol", "invalid device symbol") \
+  X(ErrorInvalidDevicePointer, ErrorInvalidDevicePointer, 17, "invalid device pointer", "invalid device pointer") \
+  X(ErrorInvalidMemcpyDirection, ErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy", "invalid copy direction for memcpy") \
+  X(ErrorInsufficientDriver, ErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version", "driver version is insufficient for runtime version") \
+  X(ErrorInvalidDeviceFunction, ErrorInvalidDeviceFunction, 98, "invalid device function", "invalid device function") \
+  X(ErrorNoDevice, ErrorNoDevice, 100, "no CUDA-capable device is detected", "no ROCm-capable device is detected") \
+  X(ErrorInvalidDevice, ErrorInvalidDevice, 101, "invalid device ordinal", "invalid device ordinal") \
+  X(ErrorInvalidResourceHandle, ErrorInvalidHandle, 400, "invalid resource handle", "invalid resource handle") \
+  X(ErrorNotReady, ErrorNotReady, 600, "device not ready", "device not ready") \
+  X(ErrorIllegalAddress, ErrorIllegalAddress, 700, "an illegal memory access was encountered", "an illegal memory access was encountered") \
+  X(ErrorLaunchOutOfResources, ErrorLaunchOutOfResources, 701, "too many resources requested for launch", "too many resources requested for launch") \
+  X(ErrorLaunchFailure, ErrorLaunchFailure, 719, "unspecified launch failure", "unspecified launch failure") \
+  X(ErrorNotSupported, ErrorNotSupported, 801, "operation not supported", "operation not supported") \
+  X(ErrorInvalidClusterSize, ErrorInvalidClusterSize, 912, "a kernel launch error has occurred due to cluster misconfiguration", "invalid cluster size") \
+  X(ErrorUnknown, ErrorUnknown, 999, "unknown error", "unknown error")
+// clang-format on
 
 #pragma GCC visibility push(default)
 namespace tessera_sim {
 
 enum Status {
-#define TESSERA_SIM_STATUS(name, value, text) name = value,
+#define TESSERA_SIM_STATUS(name, hip_name, value, text, hip_text) name = value,
   TESSERA_SIM_STATUSES(TESSERA_SIM_STATUS)
 #undef TESSERA_SIM_STATUS
 };
 
 enum Direction { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Any };
 
+enum MemoryKind { OtherMemory, PinnedMemory, DeviceMemory, ManagedMemory };
+
+struct KernelLimits {
+  size_t StaticShared, DynamicShared;
+  int Threads;
+};
+
 struct Properties {
   const char *Arch;
+  bool IsAMD;
   int Major, Minor, WaveSize;
   size_t DefaultShared, MaxShared, TotalMemory, FreeMemory;
 };
@@ -55,14 +71,28 @@ Status record(Status S);
 Status lastStatus(bool Reset);
 
 Properties properties();
-double milliseconds();
-Status allocate(void **Pointer, size_t Size);
-Status release(void *Pointer);
+Status resetDevice();
+
+Status allocate(void **Pointer, size_t Size, MemoryKind Kind = DeviceMemory);
+Status release(void *Pointer, bool MayBePinned, bool MayBeOther);
+MemoryKind kindOf(const void *Pointer);
 Status copy(void *To, const void *From, size_t Size, int Direction);
 Status fill(void *To, int Byte, size_t Size);
 /// Either result may be null.
 Status findVariable(const void *Symbol, void **Address, size_t *Size);
+
 Status allowDynamicShared(const void *Function, int Size);
+Status describeKernel(const void *Function, KernelLimits *Limits);
+
+Status createStream(void **Stream);
+Status checkStream(const void *Stream);
+Status destroyStream(const void *Stream);
+
+Status createEvent(void **Event, bool IsTimed);
+Status checkEvent(const void *Event);
+Status destroyEvent(const void *Event);
+Status recordEvent(const void *Event);
+Status timeBetween(float *Milliseconds, const void *From, const void *To);
 
 } // namespace tessera_sim
 #pragma GCC visibility pop

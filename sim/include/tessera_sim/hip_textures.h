@@ -162,8 +162,7 @@ Status createObject(Object **object, const hipResourceDesc &r) {
     return s;
   if (Status s = allocate((void **)object, sizeof(Object)))
     return s;
-  **object = described;
-  return Success;
+  return copy(*object, &described, sizeof(Object), HostToDevice);
 }
 
 /// One side of a 3D copy. An array's x counts texels, and memory's bytes.
@@ -264,6 +263,7 @@ inline hipError_t hipCreateTextureObject(hipTextureObject_t *object,
     return e < Sampler::Clamp && !texture->normalizedCoords ? Sampler::Clamp
                                                             : e;
   };
+  uint32_t words[4];
   describe(Sampler{{edge(0), edge(1), edge(2)},
                    texture->normalizedCoords != 0,
                    texture->filterMode == hipFilterModeLinear,
@@ -272,8 +272,9 @@ inline hipError_t hipCreateTextureObject(hipTextureObject_t *object,
                        : Sampler::NearestLevel,
                    texture->minMipmapLevelClamp,
                    texture->maxMipmapLevelClamp},
-           (*object)->sampler);
-  return hipSuccess;
+           words);
+  return hipMemcpy((*object)->sampler, words, sizeof words,
+                   hipMemcpyHostToDevice);
 }
 inline hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *object,
                                          const hipResourceDesc *resource) {

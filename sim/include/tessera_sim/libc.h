@@ -12,47 +12,26 @@
 #ifndef TESSERA_SIM_INCLUDE_LIBC_H
 #define TESSERA_SIM_INCLUDE_LIBC_H
 
-// The C headers alone. libstdc++'s <math.h> would bring all of <cmath>, which
-// takes longer to compile than most programs.
-#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
-#include <math.h>
-#include <stdlib.h>
-#undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
-#include <limits.h>
+// Clang's device overloads must be declared before the standard library's.
+#ifndef __HIP__
+#include <__clang_cuda_math_forward_declares.h>
+#endif
+
+#include <climits>
+#include <cmath>
+#include <cstdlib>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 extern "C" {
-__device__ int __tessera_sim_printf(const char *, const uint64_t *, int);
+__device__ int printf(const char *, ...);
 __device__ void __tessera_sim_assert(const char *);
 __device__ void *__tessera_sim_malloc(size_t);
 __device__ void __tessera_sim_free(void *);
-}
-
-namespace tessera_sim {
-
-template <bool, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> {
-  using type = T;
-};
-template <bool Condition, class T = void>
-using enable_if_t = typename enable_if<Condition, T>::type;
-
-template <class T> TESSERA_SIM_DEVICE uint64_t printf_argument(T x) {
-  if constexpr (__is_floating_point(T))
-    return __builtin_bit_cast(uint64_t, double(x));
-  else
-    return uint64_t(x);
-}
-
-} // namespace tessera_sim
-
-template <class... T>
-TESSERA_SIM_DEVICE int printf(const char *format, T... arguments) {
-  const uint64_t words[] = {tessera_sim::printf_argument(arguments)..., 0};
-  return __tessera_sim_printf(format, words, sizeof...(T));
 }
 
 TESSERA_SIM_DEVICE void __assert_fail(const char *condition, const char *,
@@ -62,11 +41,10 @@ TESSERA_SIM_DEVICE void __assert_fail(const char *condition, const char *,
 TESSERA_SIM_DEVICE void abort() { __builtin_trap(); }
 TESSERA_SIM_DEVICE void *malloc(size_t n) { return __tessera_sim_malloc(n); }
 TESSERA_SIM_DEVICE void free(void *p) { __tessera_sim_free(p); }
-TESSERA_SIM_DEVICE void *memcpy(void *to, const void *from, size_t n) {
-  return __builtin_memcpy(to, from, n);
-}
-TESSERA_SIM_DEVICE void *memset(void *to, int byte, size_t n) {
-  return __builtin_memset(to, byte, n);
-}
+
+namespace std {
+using ::free;
+using ::malloc;
+} // namespace std
 
 #endif // TESSERA_SIM_INCLUDE_LIBC_H

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// What a CUDA or HIP compiler provides before a program's first line.
+/// What a CUDA or HIP compiler provides before a program's first line. Clang's
+/// own headers are used where it has them; the rest stands in for the SDK's.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -19,6 +20,7 @@
 #define __constant__ __attribute__((constant))
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(n) __attribute__((aligned(n)))
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
 
 #ifdef __HIP__
 #define __managed__ __attribute__((managed))
@@ -36,15 +38,19 @@
 #define __CUDACC__ 1
 #endif
 
-// No debug information, so that reports name the caller's line.
+// No debug information, so that a debugger stays in the caller.
 #define TESSERA_SIM_DEVICE __device__ __forceinline__ __attribute__((nodebug))
 #define TESSERA_SIM_BOTH __host__ TESSERA_SIM_DEVICE
 
 #include <tessera_sim/libc.h>
 #include <tessera_sim/vector_types.h>
 
-#include <tessera_sim/device.h>
-#include <tessera_sim/math.h>
+#ifdef __HIP__
+#include <tessera_sim/hip_device.h>
+#else
+#include <tessera_sim/cuda_device.h>
+#endif
+#include <tessera_sim/atomics.h>
 
 // The simulator also runs each language's files as the other, so the CUDA API
 // is always declared, as it is in a .cu file.

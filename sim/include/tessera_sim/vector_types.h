@@ -12,6 +12,11 @@
 #ifndef TESSERA_SIM_INCLUDE_VECTOR_TYPES_H
 #define TESSERA_SIM_INCLUDE_VECTOR_TYPES_H
 
+namespace tessera_sim {
+using llong = long long;
+using ullong = unsigned long long;
+} // namespace tessera_sim
+
 #define TESSERA_SIM_VECTORS(name, T)                                           \
   struct name##1 { T x; };                                                     \
   struct alignas(2 * sizeof(T)) name##2 { T x, y; };                           \

@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The properties of the simulated GPU.
+/// The properties and limits of the simulated GPU.
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Machine/GPU.h"
+#include "Program/GPU.h"
 
 using namespace llvm;
 
@@ -46,5 +46,15 @@ unsigned GPU::maxSharedBytes() const {
     return 163 << 10;
   return (Version >= 90 && Version < 120 ? 227 : 99) << 10;
 }
+
+unsigned GPU::maxStaticSharedBytes() const {
+  return isSpecific() ? maxSharedBytes() : defaultSharedBytes();
+}
+
+uint64_t GPU::maxParameterBytes() const {
+  return IsAMD ? UINT32_MAX : Version < 70 ? 4096 : 32764;
+}
+
+uint64_t GPU::maxConstantBytes() const { return IsAMD ? UINT32_MAX : 64 << 10; }
 
 } // namespace tessera::sim

@@ -5,18 +5,20 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The properties of the simulated GPU.
+/// The properties and limits of the simulated GPU.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_SIM_MACHINE_GPU_H
-#define TESSERA_SIM_MACHINE_GPU_H
+#ifndef TESSERA_SIM_PROGRAM_GPU_H
+#define TESSERA_SIM_PROGRAM_GPU_H
 
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
 
 namespace tessera::sim {
+
+constexpr unsigned MaxBlockThreads = 1024;
 
 struct GPU {
   /// Recognises names such as "sm_90a", "gfx1100" and "gfx90a:xnack-".
@@ -31,13 +33,22 @@ struct GPU {
   /// The compute capability's first number, or AMD's graphics IP generation.
   unsigned major() const { return IsAMD ? Version >> 8 : Version / 10; }
   unsigned minor() const { return IsAMD ? Version >> 4 & 15 : Version % 10; }
+  /// Whether code may use what only this architecture has, as with "sm_90a".
+  bool isSpecific() const { return !IsAMD && Name.back() == 'a'; }
+  bool hasAsyncCopy() const { return !IsAMD && Version >= 80; }
 
   /// The bytes of shared memory that a block gets without asking for more.
   unsigned defaultSharedBytes() const;
   /// The most that it can ask for.
   unsigned maxSharedBytes() const;
+  /// The most that a kernel's variables can take.
+  unsigned maxStaticSharedBytes() const;
+  /// The most that a kernel's parameters can take.
+  uint64_t maxParameterBytes() const;
+  /// The most that a file's __constant__ variables can take.
+  uint64_t maxConstantBytes() const;
 };
 
 } // namespace tessera::sim
 
-#endif // TESSERA_SIM_MACHINE_GPU_H
+#endif // TESSERA_SIM_PROGRAM_GPU_H

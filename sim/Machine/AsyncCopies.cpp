@@ -1,0 +1,67 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A lane's asynchronous copies. Their agent's time is the number of their
+/// group.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Machine/AsyncCopies.h"
+#include "Machine/Grid.h"
+
+using namespace llvm;
+
+namespace tessera::sim {
+
+void AsyncCopies::issue(Lane &L, char *To, const char *From, unsigned Size,
+                        unsigned Read) {
+  Copy C{To, Size, Committed, {}, {}};
+  if (Read) {
+    L.access(
+        {From, {Read, Size, Space::Global}, Role::Copies, Committed, L.bit()});
+    std::memcpy(C.Data.data(), From, Read);
+    std::memcpy(C.Shadow.data(), shadowOf(From), Read);
+  }
+  L.access({To,
+            {Size, Size, Space::Shared, true},
+            Role::Copies,
+            Committed,
+            L.bit()});
+  poison(To, Size);
+  InFlight.push_back(C);
+}
+
+void AsyncCopies::adopt(Lane &L, const char *To, const char *From,
+                        unsigned Size) const {
+  auto Note = [&](const char *Address, Space Where, bool Writes) {
+    Access A{Size, 1, Where, Writes};
+    L.check(Address, A);
+    if (History *H = L.historyOf(Address))
+      H->record(L, {Address, A, Role::Copies, Committed, L.bit()});
+  };
+  Note(To, Space::Shared, true);
+  if (From)
+    Note(From, Space::Global, false);
+}
+
+void AsyncCopies::wait(Lane &L, unsigned Pending) {
+  if (Committed <= Ended + Pending)
+    return;
+  Ended = Committed - Pending;
+  erase_if(InFlight, [&](const Copy &C) {
+    if (C.Group >= Ended)
+      return false;
+    std::memcpy(C.To, C.Data.data(), C.Size);
+    std::memcpy(shadowOf(C.To), C.Shadow.data(), C.Size);
+    L.grid().noteChange(true);
+    return true;
+  });
+  if (L.grid().Options.FindsRaces)
+    L.Knows.Seen.raise(L.agent(Role::Copies), 1, Ended);
+}
+
+} // namespace tessera::sim

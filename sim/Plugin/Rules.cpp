@@ -1,0 +1,113 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Adds the checks of <tessera/wmma.h>'s rules. It reads the operations' names
+/// as docs/ir.md spells them, and leaves a malformed one for the lowering to
+/// refuse.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Plugin/Passes.h"
+#include "Program/Marks.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
+#include <cstdio>
+
+using namespace llvm;
+
+namespace tessera::sim {
+
+static CallInst *callRule(IRBuilder<> &B, StringRef Name,
+                          ArrayRef<Value *> Operands = {}) {
+  SmallVector<Type *> Types(
+      map_range(Operands, [](Value *V) { return V->getType(); }));
+  CallInst *Call =
+      B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
+                       (RulePrefix + Name).str(),
+                       FunctionType::get(B.getVoidTy(), Types, false)),
+                   Operands);
+  Call->setConvergent();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::NoMerge);
+  return Call;
+}
+
+/// A check that touches no memory leaves the optimiser as free as it was.
+static void touchesNoMemory(CallInst *Check) {
+  Check->setOnlyAccessesInaccessibleMemory();
+}
+
+/// \p Fields follow the verb, as in "a_m16n16k16_f16_row.row.extent".
+static void checkTile(IRBuilder<> &B, CallInst &Call, StringRef Name,
+                      ArrayRef<StringRef> Fields) {
+  SmallVector<StringRef> Fragment(split(Fields.front(), '_'));
+  bool HasExtent = Fields.back() == "extent";
+  unsigned M = 0, N = 0, K = 0, Bits = 0, Count = HasExtent ? 4 : 2;
+  if (Fields.size() < 2 || Fragment.size() < 3 || Call.arg_size() < Count ||
+      std::sscanf(Fragment[1].str().c_str(), "m%un%uk%u", &M, &N, &K) != 3 ||
+      Fragment[2].drop_until(isDigit).getAsInteger(10, Bits))
+    return;
+  StringRef Use = Fragment[0];
+  unsigned Lines = Use == "b" ? K : M;
+  unsigned Length = Use == "a" ? K : Use == "rows" ? 1 : N;
+
+  SmallVector<Value *> Operands(
+      drop_begin(Call.args(), Call.arg_size() - Count));
+  if (!HasExtent)
+    Operands.append({B.getInt32(Lines), B.getInt32(Length)});
+  if (Fields[1] == "col") {
+    std::swap(Operands[ExtentLines], Operands[ExtentLength]);
+    std::swap(Lines, Length);
+  }
+  // A single line has no use for its stride.
+  bool IsFree = HasExtent, IsOneLine = Lines == 1;
+  for (unsigned Constant : {Lines, Length, Bits / 8,
+                            IsFree      ? 1U
+                            : Bits == 8 ? 16U
+                                        : 32U,
+                            IsFree || IsOneLine ? 1U : 16U})
+    Operands.push_back(B.getInt32(Constant));
+  touchesNoMemory(callRule(B, Name, Operands));
+}
+
+static void addChecks(CallInst &Call, StringRef Operation) {
+  IRBuilder<> B(&Call);
+  auto [Verb, Rest] = Operation.split('.');
+  SmallVector<StringRef> Fields(split(Rest, '.'));
+  if (Fields.empty())
+    Fields.emplace_back();
+  if (Verb == "load" || Verb == "store")
+    return checkTile(B, Call, Verb.str() + "_matrix_sync", Fields);
+  if (is_contained(
+          {"mma", "convert", "transpose", "reduce_rows", "reduce_cols"}, Verb))
+    return touchesNoMemory(callRule(B, Verb == "mma" ? "mma_sync" : Verb));
+
+  // No access may move across the start or the end of a copy.
+  B.SetInsertPoint(Call.getNextNode());
+  B.SetCurrentDebugLocation(Call.getDebugLoc());
+  unsigned Pending = 0;
+  if (Verb == "copy_async" && Call.arg_size() == 2)
+    callRule(B, "copied", {Call.getArgOperand(0), Call.getArgOperand(1)});
+  else if (Verb == "copy_commit")
+    callRule(B, Verb);
+  else if (Verb == "copy_wait" && !Rest.getAsInteger(10, Pending))
+    callRule(B, Verb, B.getInt32(Pending));
+}
+
+void addRuleChecks(Module &M) {
+  for (Function &F : M) {
+    StringRef Name = GlobalValue::dropLLVMManglingEscape(F.getName());
+    if (!F.isDeclaration() || !Name.consume_front("tessera.wmma."))
+      continue;
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallInst>(U))
+        addChecks(*Call, Name);
+  }
+}
+
+} // namespace tessera::sim
