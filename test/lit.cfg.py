@@ -53,6 +53,7 @@ for feature, present in {
     "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
+    "gdb": shutil.which("gdb"),
     "slow": os.environ.get("TESSERA_SLOW_TESTS"),
 }.items():
     if present:

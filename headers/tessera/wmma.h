@@ -17,6 +17,7 @@
 #define TESSERA_WMMA_H
 
 #include "detail/wmma_fragment.h"
+#include "detail/wmma_print.h"
 #include "detail/wmma_staging.h"
 
 // As with <mma.h>, `half` and `__nv_bfloat16` need no include of their own.

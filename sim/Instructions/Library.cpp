@@ -85,9 +85,10 @@ Model modelLibrary(Callee C) {
   if (C.Name == "unwritten")
     return tracks([](Lane &L) {
       L.poisonResult();
-      L.block().Unwritten.note(L, [] {
-        return "declares a variable that may be read before it is set";
-      });
+      if (L.grid().Module.Info.Lines[L.At->Info->Line].Line)
+        L.block().Unwritten.note(L, [] {
+          return "declares a variable that may be read before it is set";
+        });
     });
   return std::nullopt;
 }

@@ -193,7 +193,10 @@ static Model modelElementwise(const Callee &C) {
       std::array<double, 3> X = {};
       for (unsigned I = 0; I < L.numOperands(); ++I)
         X[I] = Flush(decode(Type, L.operand(I), E));
-      encode(Type, Flush(F(X.data())), L.result(), E);
+      // The host's NaN is negative.
+      double Result = Flush(F(X.data()));
+      encode(Type, std::isnan(Result) ? std::abs(Result) : Result, L.result(),
+             E);
       trackElement(L, E, Count, L.numOperands());
     }
   });

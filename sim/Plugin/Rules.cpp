@@ -31,6 +31,7 @@ static CallInst *callRule(IRBuilder<> &B, StringRef Name,
                        (RulePrefix + Name).str(),
                        FunctionType::get(B.getVoidTy(), Types, false)),
                    Operands);
+  cast<Function>(Call->getCalledOperand())->setConvergent();
   Call->setConvergent();
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoMerge);

@@ -79,7 +79,7 @@ extern "C" __global__ void faulty(int *p, int *other, int n) {
   // SHUFFLE: reads lane 16, which misses this wave-wide operation
   // SHUFFLE-NEXT: lane 15
   if (i < 16)
-    p[i] = __shfl_down_sync(~0u, i, 1);
+    p[i] = __shfl_down_sync(0xffffULL, i, 1);
 #elif defined(ASSERT)
   // RUN: %{run} --arch=gfx1100 -DASSERT -include assert.h %{check}=ASSERT
   // ASSERT: assertion 'i != 33' failed

@@ -34,7 +34,9 @@ template <class T> void checkAxpy() {
 
 __global__ void pairs(half2 *p, half *sum) {
   p[threadIdx.x] = __hfma2(p[threadIdx.x], __float2half2_rn(2), {1, 2});
-  atomicAdd(sum, __shfl_xor(p[threadIdx.x], 1).y);
+  atomicAdd(sum, __shfl_xor_sync(3ULL, p[threadIdx.x], 1).y);
+  EXPECT(__hfma(nv_bfloat16(17), nv_bfloat16(17), nv_bfloat16(1e-30)) ==
+         nv_bfloat16(290));
 }
 
 int main() {
@@ -64,5 +66,4 @@ int main() {
   }
   EXPECT(__bfloat16_as_ushort(__float2bfloat16(1 + 0x3p-8f)) == 0x3f82);
   EXPECT(__bfloat16_as_ushort(0x1p-133) == 1 && __hisnan(half(NAN)));
-  EXPECT(__hfma(nv_bfloat16(17), nv_bfloat16(17), nv_bfloat16(1e-30)) == 290);
 }

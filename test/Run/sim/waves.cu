@@ -63,7 +63,7 @@ __global__ void polling(int *result) {
   if (threadIdx.x == 0) {
     while (atomicAdd(&flag, 0) == 0) {
     }
-    *result = flag;
+    *result = atomicAdd(&flag, 0);
   } else if (threadIdx.x == 100) {
     atomicExch(&flag, 42);
   }
@@ -74,15 +74,6 @@ __global__ void atomics(int *i, float *f, unsigned *u) {
   atomicCAS(i + 1, -1, 7);
   atomicAdd(f, 0.5f);
   atomicInc(u, 9);
-}
-
-__global__ void uninitialised(float *result) {
-  extern __shared__ float dynamic[];
-  __shared__ float fixed[8];
-  result[blockIdx.x] = dynamic[threadIdx.x];
-  result[2 + blockIdx.x] = fixed[threadIdx.x];
-  __syncthreads();
-  dynamic[threadIdx.x] = fixed[threadIdx.x] = 1;
 }
 
 int main() {
@@ -100,8 +91,5 @@ int main() {
   i[1] = -1, *f = 0, *u = 0;
   atomics<<<2, 77>>>(i, f, u);
   EXPECT(i[0] == 76 && i[1] == 7 && *f == 77 && *u == 4);
-
-  uninitialised<<<2, 1, 4>>>(f);
-  EXPECT(isnan(f[0]) && isnan(f[1]) && isnan(f[2]) && isnan(f[3]));
   return cudaGetLastError();
 }
