@@ -25,8 +25,11 @@ template <typename Function>
 static Operation moves(unsigned Data, Function From) {
   return tracks(
       [=](Lane &L) {
-        if (const Lane *Source = L.source(From(L)))
+        unsigned Other = From(L);
+        if (const Lane *Source = L.source(Other))
           L.copyResult(Source->operand(Data));
+        else if (Other < L.peers().size())
+          L.poisonResult();
         else
           L.clearResult();
       },
@@ -104,8 +107,8 @@ static void dpp(Lane &L, unsigned Data) {
       !(L.get<unsigned>(Data + 3) >> L.Id / 4 % 4 & 1))
     return;
   std::optional<unsigned> From = dppSource(L, L.get<unsigned>(Data + 1));
-  if (const Lane *Source = From ? L.source(*From) : nullptr)
-    L.copyResult(Source->operand(Data));
+  if (From && L.isActive(*From))
+    L.copyResult(L.peers()[*From].operand(Data));
   else if (L.get<bool>(Data + 4))
     L.clearResult();
 }

@@ -30,8 +30,7 @@ static void shuffle(Lane &L, char Mode) {
   bool InRange = Mode == 'u' ? From >= Limit : From <= Limit;
   if (!InRange)
     From = Self;
-  const Lane *Source =
-      L.get<uint32_t>(0) >> From & 1 ? L.source(From) : nullptr;
+  const Lane *Source = L.source(From);
   L.poisonResult();
   if (Source)
     copyWithShadow(L.result(), Source->operand(1), 4);

@@ -59,6 +59,7 @@ struct Party {
 } // namespace
 
 void reportDeadlock(std::list<Cluster> &Resident, uint64_t NotStarted) {
+  Resident.front().Owner.makeHeldReport();
   constexpr size_t MaxParties = 12;
   std::vector<Party> Parties;
   bool HasMore = false;

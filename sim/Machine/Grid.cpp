@@ -77,6 +77,19 @@ void Grid::blockUntilChange(Lane &L) {
   Pollers.push_back(&L);
 }
 
+void Grid::holdReport(std::string Text) {
+  constexpr uint64_t Patience = 1 << 18;
+  if (Held)
+    return;
+  Held = std::move(Text);
+  HeldUntil = Steps + Patience;
+}
+
+void Grid::makeHeldReport() const {
+  if (Held)
+    fail(*Held);
+}
+
 bool Grid::wakePollers() {
   auto End = partition_point(
       Pollers, [&](const Lane *L) { return L->Polls.BlockedAt < Changes; });
@@ -151,6 +164,8 @@ void Grid::run() {
       if (W.Owner.Owner.hasExited())
         retire(W.Owner.Owner);
     }
+    if (Steps > HeldUntil)
+      makeHeldReport();
     helpBusyWaiters();
   }
 }

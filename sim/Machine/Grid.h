@@ -108,6 +108,10 @@ public:
   void noteRepeatedPoll() { LastRepeatedPoll = Steps; }
   void blockUntilChange(Lane &L);
 
+  /// Keeps the first such report, until no race has turned up to explain it.
+  void holdReport(std::string Text);
+  void makeHeldReport() const;
+
 private:
   void show(const Block &B);
   bool wakePollers();
@@ -127,6 +131,8 @@ private:
   std::deque<Wave *> Queue;
   std::vector<Lane *> Pollers;
   const Block *Shown = nullptr;
+  std::optional<std::string> Held;
+  uint64_t HeldUntil = UINT64_MAX;
   uint64_t Steps = 0, Changes = 0;
   /// The steps at which these last happened.
   uint64_t LastProgress = 0, LastRepeatedPoll = 0, LastHelp = 0;

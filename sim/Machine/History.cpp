@@ -67,14 +67,15 @@ void History::report(Lane &L, const Event &E, const Record &Old,
       : Old.Wave == L.wave().Id
           ? "lanes of one wave need __syncwarp() between the two"
           : "waves need __syncthreads() between the two";
-  L.report(formatv("race: {0} of {1} bytes at {2}", L.action().Name,
-                   E.What.Size, L.describe(E.Address)),
-           formatv("\n  races with the {0}{1}\n  of {2}{3}\n  note: {4}",
-                   Old.By == Role::Copies ? "asynchronous " : "",
-                   OldIsStore ? "write" : "read",
-                   G.describeThread(Old.Block, Old.Wave * G.Target.WaveSize +
-                                                   countr_zero(Unordered)),
-                   G.Module.describe(Old.At), Advice));
+  L.reportRace(
+      formatv("race: {0} of {1} bytes at {2}", L.action().Name, E.What.Size,
+              L.describe(E.Address)),
+      formatv("\n  races with the {0}{1}\n  of {2}{3}\n  note: {4}",
+              Old.By == Role::Copies ? "asynchronous " : "",
+              OldIsStore ? "write" : "read",
+              G.describeThread(Old.Block, Old.Wave * G.Target.WaveSize +
+                                              countr_zero(Unordered)),
+              G.Module.describe(Old.At), Advice));
 }
 
 void History::check(Lane &L, const Event &E) {

@@ -26,17 +26,30 @@ void Lane::clearResult() {
 const Lane *Lane::source(unsigned Other) const {
   if (Other >= peers().size())
     return nullptr;
-  if (!isActive(Other))
-    report(formatv("{0} reads lane {1}, which misses this wave-wide operation",
-                   action().Name, Other));
-  return &peers()[Other];
+  if (isActive(Other))
+    return &peers()[Other];
+  block().Unwritten.note(*this, [&] {
+    return formatv("reads lane {0}, which misses this wave-wide operation",
+                   Other)
+        .str();
+  });
+  return nullptr;
 }
 
-void Lane::report(const Twine &Message, const Twine &Notes) const {
-  std::string Text = formatv(
+std::string Lane::format(const Twine &Message, const Twine &Notes) const {
+  return formatv(
       "{0}\n  in kernel '{1}', {2}{3}{4}", Message.str(), grid().Info.Name,
       grid().describeThread(block().Serial, wave().firstThread() + Id),
       At ? grid().Module.describe(here()) : "", Notes.str());
+}
+
+void Lane::report(const Twine &Message, const Twine &Notes) const {
+  grid().makeHeldReport();
+  reportRace(Message, Notes);
+}
+
+void Lane::reportRace(const Twine &Message, const Twine &Notes) const {
+  std::string Text = format(Message, Notes);
   grid().show(*this);
   if (!Escape)
     fail(Text);
@@ -45,9 +58,16 @@ void Lane::report(const Twine &Message, const Twine &Notes) const {
   _longjmp(*Escape, 1);
 }
 
-void Lane::reportUnwritten(const Twine &Use) const {
-  report("unwritten data: " + Use + " depends on something that nothing wrote",
-         block().Unwritten.describe(*this));
+void Lane::reportUnwritten(const Twine &Use) {
+  std::string Message = "unwritten data: " + Use.str() +
+                        " depends on something that nothing wrote";
+  std::string Notes = block().Unwritten.describe(*this);
+  if (Running != this || !grid().Options.FindsRaces || grid().IsDebugged)
+    report(Message, Notes);
+  grid().holdReport(format(Message, Notes));
+  wave().block(*this, Polls);
+  yield();
+  llvm_unreachable("nothing wakes the lane");
 }
 
 /// A struct may have padding, or fields that are not in use, so its copy is a

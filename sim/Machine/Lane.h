@@ -93,8 +93,7 @@ public:
   }
 
   bool isActive(unsigned Other) const { return Active >> Other & 1; }
-  /// The lane whose operands this one reads, or null if the wave is too short
-  /// to have it. Reports a lane that exists and takes no part.
+  /// The lane whose operands this one reads, or null if that takes no part.
   const Lane *source(unsigned Other) const;
 
   // Memory. Each access is checked against its allocation: the one that starts
@@ -136,8 +135,11 @@ public:
   /// \p Notes are further lines, each after a newline.
   [[noreturn]] void report(const llvm::Twine &Message,
                            const llvm::Twine &Notes = "") const;
-  /// Reports that \p Use depends on something that nothing wrote.
-  [[noreturn]] void reportUnwritten(const llvm::Twine &Use) const;
+  /// Reports that \p Use depends on something that nothing wrote. The writer
+  /// may only be late, so the other lanes run on for a while: a race says more.
+  [[noreturn]] void reportUnwritten(const llvm::Twine &Use);
+  [[noreturn]] void reportRace(const llvm::Twine &Message,
+                               const llvm::Twine &Notes) const;
   /// Reports what can be judged only when the lane exits.
   void finish();
   /// Under a debugger, leads back to the device code that called the simulator.
@@ -153,6 +155,8 @@ public:
 
 private:
   Allocation *findLocal(const void *Pointer, size_t Size);
+  std::string format(const llvm::Twine &Message,
+                     const llvm::Twine &Notes) const;
   void noteResult(const char *Shadow, const Access &A);
 
   /// By falling address.

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Steps.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,20 +41,23 @@ public:
     std::string Unused;
     const Triple &GPU = T.M.getTargetTriple();
     if (const auto *Target = TargetRegistry::lookupTarget(GPU, Unused);
-        Target && GPU.isAMDGCN())
+        Target && GPU.isAMDGCN()) {
       AMD.reset(Target->createTargetMachine(GPU, "", "", {}, std::nullopt));
+      Functions = std::make_unique<MachineModuleInfo>(AMD.get());
+    }
   }
 
   void fuse(Instruction &I) const;
 
 private:
   /// NVIDIA's back end always prefers to fuse, and AMD's where that is fast.
-  bool prefersToFuse(const Instruction &I) const {
-    const Function &F = *I.getFunction();
-    return !AMD ||
-           AMD->getSubtargetImpl(F)
-               ->getTargetLowering()
-               ->isFMAFasterThanFMulAndFAdd(F, I.getType()->getScalarType());
+  bool prefersToFuse(Instruction &I) const {
+    if (!AMD)
+      return true;
+    MachineFunction &F =
+        Functions->getOrCreateMachineFunction(*I.getFunction());
+    return F.getSubtarget().getTargetLowering()->isFMAFasterThanFMulAndFAdd(
+        F, EVT::getEVT(I.getType()->getScalarType()));
   }
   bool mayFuse(const Instruction &I) const {
     return Everywhere || I.hasAllowContract();
@@ -70,6 +74,7 @@ private:
 
   bool Everywhere;
   std::unique_ptr<TargetMachine> AMD;
+  std::unique_ptr<MachineModuleInfo> Functions;
 };
 
 } // namespace

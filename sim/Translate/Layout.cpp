@@ -17,6 +17,7 @@
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/NoFolder.h"
 
 using namespace llvm;
 
@@ -72,7 +73,8 @@ static std::optional<Aperture> apertureOf(Type *T) {
 void adaptPointers(Function &F, Translation &T) {
   const DataLayout &DL = F.getDataLayout();
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    IRBuilder<> B(&I);
+    // No constant may hold the address of a shared variable.
+    IRBuilder<NoFolder> B(&I);
     Type *Wide = B.getInt64Ty();
     auto ToInteger = [&](Value *Pointer, Type *Integer) {
       Value *Address = B.CreatePtrToInt(Pointer, Wide);

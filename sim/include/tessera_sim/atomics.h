@@ -71,7 +71,9 @@ TS_INTEGER(unsigned long long, ull)
 TS_EXTREMES(long long, ill)
 TS_ATOMIC(Add, float, f) TS_ATOMIC(Exch, float, f)
 TS_ATOMIC(Add, double, d)
-TS_SWAP(unsigned short, us)
+TESSERA_SIM_DEVICE unsigned short atomicCAS(unsigned short *p, unsigned short old, unsigned short x) {
+  TS_CAS(unsigned short, __MEMORY_SCOPE_DEVICE);
+}
 
 #ifdef __HIP__
 TS_INTEGER(unsigned long, ) TS_ATOMIC(Sub, unsigned long, ) TS_ATOMIC(Sub, unsigned long long, )

@@ -71,31 +71,43 @@ TS_INDEX(threadIdx) TS_INDEX(blockIdx) TS_INDEX(blockDim) TS_INDEX(gridDim)
 TS_SPACE(global, Global, global) TS_SPACE(shared, Shared, shared)
 TS_SPACE(constant, Constant, const) TS_SPACE(local, Local, local)
 
-#define TS_FLOAT(name) TESSERA_SIM_DEVICE float name(float x) { return name##f(x); }
-TS_FLOAT(exp10) TS_FLOAT(rsqrt) TS_FLOAT(rcbrt) TS_FLOAT(sinpi) TS_FLOAT(cospi) TS_FLOAT(normcdf)
-TESSERA_SIM_DEVICE void sincos(float x, float *s, float *c) { sincosf(x, s, c); }
-TESSERA_SIM_DEVICE void sincospi(float x, float *s, float *c) { sincospif(x, s, c); }
+#define TS_FLOAT(R, name, parameters, ...) TESSERA_SIM_DEVICE R name parameters { return name##f(__VA_ARGS__); }
+#define TS_UNARY(name) TS_FLOAT(float, name, (float x), x)
+#define TS_BINARY(name) TS_FLOAT(float, name, (float x, float y), x, y)
+TS_UNARY(acosh) TS_UNARY(asinh) TS_UNARY(atanh) TS_UNARY(cbrt) TS_UNARY(cospi) TS_UNARY(erf) TS_UNARY(erfc)
+TS_UNARY(exp10) TS_UNARY(exp2) TS_UNARY(expm1) TS_UNARY(lgamma) TS_UNARY(log1p) TS_UNARY(log2) TS_UNARY(logb)
+TS_UNARY(nearbyint) TS_UNARY(normcdf) TS_UNARY(rcbrt) TS_UNARY(rint) TS_UNARY(round) TS_UNARY(rsqrt)
+TS_UNARY(sinpi) TS_UNARY(tgamma) TS_UNARY(trunc)
+TS_BINARY(copysign) TS_BINARY(fdim) TS_BINARY(fmax) TS_BINARY(fmin) TS_BINARY(hypot) TS_BINARY(nextafter)
+TS_BINARY(remainder)
+TS_FLOAT(int, ilogb, (float x), x)
+TS_FLOAT(long, lrint, (float x), x) TS_FLOAT(long long, llrint, (float x), x)
+TS_FLOAT(long, lround, (float x), x) TS_FLOAT(long long, llround, (float x), x)
+TS_FLOAT(float, fma, (float x, float y, float z), x, y, z)
+TS_FLOAT(float, remquo, (float x, float y, int *quotient), x, y, quotient)
+TS_FLOAT(float, scalbn, (float x, int n), x, n) TS_FLOAT(float, scalbln, (float x, long n), x, n)
+TS_FLOAT(void, sincos, (float x, float *s, float *c), x, s, c)
+TS_FLOAT(void, sincospi, (float x, float *s, float *c), x, s, c)
+TESSERA_SIM_DEVICE double nan(const char *) { return __builtin_nan(""); }
+TESSERA_SIM_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 #if !__GLIBC_PREREQ(2, 42)
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 inline float rsqrtf(float x) { return rsqrt(double(x)); }
 #endif
-inline float rsqrt(float x) { return rsqrtf(x); }
 
-#define TS_MIN_MAX(side, R, X, Y, prefix) \
-  side R min(X x, Y y) { return __builtin_##prefix##min(R(x), R(y)); } \
-  side R max(X x, Y y) { return __builtin_##prefix##max(R(x), R(y)); }
+// Under Clang, unlike nvcc, the host has none of these.
+#define TS_MIN_MAX(R, X, Y, prefix) \
+  TESSERA_SIM_DEVICE R min(X x, Y y) { return __builtin_##prefix##min(R(x), R(y)); } \
+  TESSERA_SIM_DEVICE R max(X x, Y y) { return __builtin_##prefix##max(R(x), R(y)); }
 #define TS_MIXED(T, Other, prefix) \
-  TS_MIN_MAX(TESSERA_SIM_BOTH, T, T, T, prefix) \
-  TS_MIN_MAX(TESSERA_SIM_BOTH, T, T, Other, prefix) \
-  TS_MIN_MAX(TESSERA_SIM_BOTH, T, Other, T, prefix)
+  TS_MIN_MAX(T, T, T, prefix) TS_MIN_MAX(T, T, Other, prefix) TS_MIN_MAX(T, Other, T, prefix)
 TS_MIXED(unsigned, int, elementwise_)
 TS_MIXED(size_t, long, elementwise_)
 TS_MIXED(tessera_sim::ullong, long long, elementwise_)
 TS_MIXED(double, float, f)
-TS_MIN_MAX(inline, int, int, int, elementwise_)
-TS_MIN_MAX(TESSERA_SIM_BOTH, long, long, long, elementwise_)
-TS_MIN_MAX(TESSERA_SIM_BOTH, tessera_sim::llong, long long, long long, elementwise_)
-TS_MIN_MAX(TESSERA_SIM_BOTH, float, float, float, f)
+TS_MIN_MAX(long, long, long, elementwise_)
+TS_MIN_MAX(tessera_sim::llong, long long, long long, elementwise_)
+TS_MIN_MAX(float, float, float, f)
 // clang-format on
 
 TESSERA_SIM_DEVICE void __nanosleep(unsigned) {}
@@ -105,6 +117,8 @@ TESSERA_SIM_DEVICE void __nanosleep(unsigned) {}
 
 #undef TS_MIXED
 #undef TS_MIN_MAX
+#undef TS_BINARY
+#undef TS_UNARY
 #undef TS_FLOAT
 #undef TS_SPACE
 #undef TS_INDEX

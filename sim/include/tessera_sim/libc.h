@@ -38,7 +38,9 @@ TESSERA_SIM_DEVICE void __assert_fail(const char *condition, const char *,
                                       unsigned, const char *) {
   __tessera_sim_assert(condition);
 }
+#ifdef __HIP__
 TESSERA_SIM_DEVICE void abort() { __builtin_trap(); }
+#endif
 TESSERA_SIM_DEVICE void *malloc(size_t n) { return __tessera_sim_malloc(n); }
 TESSERA_SIM_DEVICE void free(void *p) { __tessera_sim_free(p); }
 

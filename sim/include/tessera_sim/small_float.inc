@@ -157,17 +157,22 @@ TS_BOTH(TS_T TS_NAME(__float2, )(float x), x)
 TS_BOTH(float TS_NAME(__, 2float)(TS_T a), a)
 TS_BOTH(signed char TS_NAME(__, 2char_rz)(TS_T a), a)
 TS_BOTH(unsigned char TS_NAME(__, 2uchar_rz)(TS_T a), a)
-#define TS_INTEGER(SIDE, I, name, mode, round) \
-  TS_BOTH(TS_T TS_NAME(__##name##2, _##mode)(I x), TS_ROUND(tessera_sim::from_integer(x), tessera_sim::mode)) \
+#define TS_INTEGER(FROM_SIDE, SIDE, I, name, mode, round) \
+  FROM_SIDE(TS_T TS_NAME(__##name##2, _##mode)(I x), TS_ROUND(tessera_sim::from_integer(x), tessera_sim::mode)) \
   SIDE(I TS_NAME(__, 2##name##_##mode)(TS_T a), tessera_sim::to_integer<I>(__builtin_##round##f(a)))
-#define TS_MODE(SIDE, ...) \
-  TS_INTEGER(SIDE, short, short, __VA_ARGS__) TS_INTEGER(SIDE, unsigned short, ushort, __VA_ARGS__) \
-  TS_INTEGER(SIDE, int, int, __VA_ARGS__) TS_INTEGER(SIDE, unsigned, uint, __VA_ARGS__) \
-  TS_INTEGER(SIDE, long long, ll, __VA_ARGS__) TS_INTEGER(SIDE, unsigned long long, ull, __VA_ARGS__)
-#define TS_ROUNDING(SIDE, mode, round) \
-  TS_BOTH(TS_T TS_NAME(__float2, _##mode)(float x), TS_ROUND(x, tessera_sim::mode)) TS_MODE(SIDE, mode, round)
-TS_ROUNDING(TS_BOTH, rz, trunc) TS_ROUNDING(TS_DEVICE, rn, rint)
-TS_ROUNDING(TS_DEVICE, rd, floor) TS_ROUNDING(TS_DEVICE, ru, ceil)
+#define TS_MODE(A, B, ...) \
+  TS_INTEGER(A, B, short, short, __VA_ARGS__) TS_INTEGER(A, B, unsigned short, ushort, __VA_ARGS__) \
+  TS_INTEGER(A, B, int, int, __VA_ARGS__) TS_INTEGER(A, B, unsigned, uint, __VA_ARGS__) \
+  TS_INTEGER(A, B, long long, ll, __VA_ARGS__) TS_INTEGER(A, B, unsigned long long, ull, __VA_ARGS__)
+// The sides that may convert from an integer, and to one.
+#define TS_ROUNDING(FROM_SIDE, SIDE, mode, round) \
+  TS_BOTH(TS_T TS_NAME(__float2, _##mode)(float x), TS_ROUND(x, tessera_sim::mode)) TS_MODE(FROM_SIDE, SIDE, mode, round)
+TS_ROUNDING(TS_BOTH, TS_DEVICE, rn, rint)
+#if TS_DIGITS == 10
+TS_ROUNDING(TS_BOTH, TS_BOTH, rz, trunc) TS_ROUNDING(TS_BOTH, TS_DEVICE, rd, floor) TS_ROUNDING(TS_BOTH, TS_DEVICE, ru, ceil)
+#else
+TS_ROUNDING(TS_DEVICE, TS_BOTH, rz, trunc) TS_ROUNDING(TS_DEVICE, TS_DEVICE, rd, floor) TS_ROUNDING(TS_DEVICE, TS_DEVICE, ru, ceil)
+#endif
 
 TS_BOTH(TS_T TS_NAME(__short_as_, )(short x), __builtin_bit_cast(TS_T, x))
 TS_BOTH(TS_T TS_NAME(__ushort_as_, )(unsigned short x), TS_RAW{x})

@@ -52,13 +52,13 @@ __global__ void fill(float *out, float factor) {
 // GDB: continue
 // CHECK: error: access outside an allocation
 // CHECK: SIGTRAP
-// CHECK: put (out={{.*}}, i=100, value=108) at {{.*}}debugger.cu:[[@LINE-20]]
+// CHECK: put (out={{.*}}, i=100, value=108) at {{.*}}debugger.cu:[[@LINE-19]]
 // GDB: print threadIdx.x
 // CHECK: = 36
 // GDB: continue
 // CHECK: exited with code 0106
 
-// REPORT: at {{.*}}debugger.cu:[[@LINE-26]] in put
+// REPORT: at {{.*}}debugger.cu:[[@LINE-25]] in put
 // REPORT-NEXT: called from {{.*}}debugger.cu:[[@LINE-19]] in fill
 
 int main() { fill<<<2, 64>>>(managed<float>(100), 1.5f); }

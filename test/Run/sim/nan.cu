@@ -4,8 +4,9 @@
 // RUN: %cases --arch=gfx1030 --stop-at-nan -w
 // RUN: tessera-sim --arch=sm_80 %s -- difference
 
-#include "Inputs/cases.h"
 #include <tessera/wmma.h>
+
+#include "Inputs/cases.h"
 using namespace tessera::wmma;
 
 CASE(difference, 1, 8) {            // reports: NaN

@@ -76,9 +76,9 @@ extern "C" __global__ void faulty(int *p, int *other, int n) {
 #elif defined(SHUFFLE)
   // RUN: %{run} --arch=sm_80 -DSHUFFLE %{check}=SHUFFLE
   // RUN: %{run} --arch=gfx942 -DSHUFFLE %{check}=SHUFFLE
-  // SHUFFLE: reads lane 16, which misses this wave-wide operation
-  // SHUFFLE-NEXT: lane 15
-  if (i < 16)
+  // SHUFFLE: unwritten data
+  // SHUFFLE: thread (15,0,0) reads lane 16, which misses this wave-wide operation
+  if (i < 16 && blockIdx.x)
     p[i] = __shfl_down_sync(0xffffULL, i, 1);
 #elif defined(ASSERT)
   // RUN: %{run} --arch=gfx1100 -DASSERT -include assert.h %{check}=ASSERT
@@ -111,5 +111,6 @@ extern "C" __global__ void faulty(int *p, int *other, int n) {
 int main() {
   int *p = managed<int>(128), *freed = managed<int>(1);
   cudaFree(freed);
+  cudaMemset(p, 0, 512);
   faulty<<<2, 64, 100>>>(p, freed, 1);
 }

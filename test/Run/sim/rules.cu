@@ -5,8 +5,9 @@
 // RUN: %cases --arch=gfx1030 -O1 -mwavefrontsize64 -w
 // RUN: %cases --arch=gfx1201 -O3 --seed=4
 
-#include "Inputs/cases.h"
 #include <tessera/wmma.h>
+
+#include "Inputs/cases.h"
 using namespace tessera::wmma;
 
 using Sum = fragment<accumulator, 16, 16, 16, float>;

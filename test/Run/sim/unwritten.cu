@@ -7,8 +7,9 @@
 //
 // RUN: tessera-sim --arch=sm_80 --no-unwritten %s -- device_memory
 
-#include "Inputs/cases.h"
 #include <tessera/wmma.h>
+
+#include "Inputs/cases.h"
 using namespace tessera::wmma;
 
 CASE(device_memory, 1,
