@@ -77,9 +77,10 @@ __global__ void types(Images m, int x, int y) {
   EXPECT(same(load<h3>(t, x, y), v) && same(load<texel<float, 3>>(t, x, y), v));
   EXPECT(same(load<b4>(t, x, y), v) && load<__bf16>(t, x, y) == v.x);
   EXPECT(load<h4>(t, x, y).z == v.z && load<f4>(t, x, y).w == v.w);
-  EXPECT(load<half>(t, x, y) == v.x && load<half2>(t, x, y).y == v.y);
+  EXPECT(float(load<half>(t, x, y)) == v.x &&
+         float(load<half2>(t, x, y).y) == v.y);
   EXPECT(load<float3>(t, x, y).z == v.z &&
-         load<__hip_bfloat16>(t, x, y) == v.x);
+         float(load<__hip_bfloat16>(t, x, y)) == v.x);
   struct Index {
     __device__ operator unsigned() const { return 2; }
   };

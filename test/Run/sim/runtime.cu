@@ -57,11 +57,11 @@ __global__ void library(float x, int n) {
   assert(__dp4a(0x01ff0000 + n, 0x02030004, 1) == 20);
   Square *square = new Square(x);
   printf("%s %5.2f %d %lld %c %*d %%\n", "device", ((Shape *)square)->area(),
-         factorial(n), -1LL << 40, 'x', 3, 7);
+         factorial(n), -(1LL << 40), 'x', 3, 7);
   free(square);
   printf("%g %g %g %g %g %g %g %d\n", sqrtf(x), exp2f(x), __expf(x - 4),
          std::pow(x, 1.5f), std::fmax(x, NAN), rsqrtf(x), erff(x - 4),
-         max(n, 2) + min(n, 2u));
+         max(n, 2) + int(min(n, 2u)));
 }
 
 int main(int argc, char **argv) {
