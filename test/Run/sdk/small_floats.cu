@@ -64,39 +64,32 @@ template <class F> void show(const char *what, F f) {
 #endif
 }
 
-#define SHOW(From, ...)                                                        \
-  show(#From ": " #__VA_ARGS__, [] __host__ __device__(unsigned i) {           \
-    From a = operand<From>(i);                                                 \
-    [[maybe_unused]] From b = partner<From>(i);                                \
-    return bits(__VA_ARGS__);                                                  \
+// clang-format off
+#define SHOW(From, ...) \
+  show(#From ": " #__VA_ARGS__, [] __host__ __device__(unsigned i) { \
+    [[maybe_unused]] From a = operand<From>(i), b = partner<From>(i); \
+    return bits(__VA_ARGS__); \
   });
-#define ROUNDED(From, name)                                                    \
-  SHOW(From, name##_rn(a))                                                     \
-  SHOW(From, name##_rz(a)) SHOW(From, name##_rd(a)) SHOW(From, name##_ru(a))
-#define INTEGER(T, t, I, i)                                                    \
-  SHOW(I, __##i##2##t##_rn(a))                                                 \
-  SHOW(I, T(a)) SHOW(T, (I)a) SHOW(T, __##t##2##i##_rz(a))
-#define ALL(T, t)                                                              \
-  ROUNDED(float, __float2##t)                                                  \
-  SHOW(float, T(a)) SHOW(double, T(a)) SHOW(T, float(a)) SHOW(T, bool(a))      \
-      INTEGER(T, t, short, short) INTEGER(T, t, unsigned short, ushort)        \
-          INTEGER(T, t, int, int) INTEGER(T, t, unsigned, uint) INTEGER(       \
-              T, t, long long, ll) INTEGER(T, t, unsigned long long, ull)      \
-              SHOW(T, (signed char)a) SHOW(T, (unsigned char)a) SHOW(T, a + b) \
-                  SHOW(T, a - b) SHOW(T, a *b) SHOW(T, a / b) SHOW(T, -a)      \
-                      SHOW(T, ++a) SHOW(T, __habs(a)) SHOW(                    \
-                          T, __hadd_sat(a, b)) SHOW(T, __hmul_sat(a, b))       \
-                          SHOW(T, __hmax(a, b)) SHOW(T, __hmin(a, b)) SHOW(    \
-                              T, __hmax_nan(a, b)) SHOW(T, __hmin_nan(a, b))   \
-                              SHOW(T, (a == b) + 2 * (a != b) + 4 * (a < b) +  \
-                                          8 * (a >= b) + 16 * __hne(a, b) +    \
-                                          32 * __hltu(a, b))                   \
-                                  SHOW(T, __hisinf(a) + 4 * __hisnan(a))
+#define ROUNDED(From, name) \
+  SHOW(From, name##_rn(a)) SHOW(From, name##_rz(a)) SHOW(From, name##_rd(a)) SHOW(From, name##_ru(a))
+#define INTEGER(T, t, I, i) SHOW(I, __##i##2##t##_rn(a)) SHOW(I, T(a)) SHOW(T, (I)a) SHOW(T, __##t##2##i##_rz(a))
+#define ALL(T, t) \
+  ROUNDED(float, __float2##t) SHOW(float, T(a)) SHOW(double, T(a)) SHOW(T, float(a)) SHOW(T, bool(a)) \
+  INTEGER(T, t, short, short) INTEGER(T, t, unsigned short, ushort) INTEGER(T, t, int, int) \
+  INTEGER(T, t, unsigned, uint) INTEGER(T, t, long long, ll) INTEGER(T, t, unsigned long long, ull) \
+  SHOW(T, (signed char)a) SHOW(T, (unsigned char)a) \
+  SHOW(T, a + b) SHOW(T, a - b) SHOW(T, a * b) SHOW(T, a / b) SHOW(T, -a) SHOW(T, ++a) SHOW(T, __habs(a)) \
+  SHOW(T, __hadd_sat(a, b)) SHOW(T, __hmul_sat(a, b)) SHOW(T, __hmax(a, b)) SHOW(T, __hmin(a, b)) \
+  SHOW(T, __hmax_nan(a, b)) SHOW(T, __hmin_nan(a, b)) \
+  SHOW(T, (a == b) + 2 * (a != b) + 4 * (a < b) + 8 * (a >= b) + 16 * __hne(a, b) + 32 * __hltu(a, b)) \
+  SHOW(T, __hisinf(a) + 4 * __hisnan(a))
 
 int main() {
   ALL(__half, half)
   ALL(__nv_bfloat16, bfloat16)
   ROUNDED(int, __int2half)
-  ROUNDED(unsigned long long, __ull2half) SHOW(__half, __nv_bfloat16(a))
-      SHOW(__nv_bfloat16, __half(a))
+  ROUNDED(unsigned long long, __ull2half)
+  SHOW(__half, __nv_bfloat16(a))
+  SHOW(__nv_bfloat16, __half(a))
 }
+// clang-format on

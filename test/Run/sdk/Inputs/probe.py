@@ -9,8 +9,8 @@ import sys
 
 prefix = sys.argv[1]
 dump = sys.stdin.read()
-private = re.compile(r"__(nv|ocml|ockl|tessera|cuda|hip|assert)_?[a-zA-Z]|tessera_sim|operator (new|delete)"
-                     + ("|^hip" if prefix == "cuda" else "|^cuda"))
+private = re.compile(r"__(nv|ocml|ockl|tessera|cuda|hip|assert)_?[a-zA-Z]|tessera_sim"
+                     "|operator (new|delete)" + ("|^hip" if prefix == "cuda" else "|^cuda"))
 calls, shown = [], []
 for declaration in re.split(r"^[|`]-", dump, flags=re.MULTILINE):
     first = declaration.partition("\n")[0]
@@ -28,7 +28,7 @@ for declaration in re.split(r"^[|`]-", dump, flags=re.MULTILINE):
                               for side in ["Host", "Device"])
         sides = "__host__ " * bool(is_api or on_host) + "__device__ " * bool(on_device)
         operands = ", ".join(f"any<{t}>()" for t in types[1:])
-        calls.append(f"#if defined(__CUDA_ARCH__) ? {int('device' in sides)} : {int('host' in sides)}"
+        calls.append(f"#if defined(__CUDA_ARCH__) ? {'device' in sides:d} : {'host' in sides:d}"
                      f"\n{sides}void call{len(calls)}() {{ expect<{types[0]}>([] {{"
                      f" return {name}({operands}); }}); }}\n#endif")
     elif first.startswith("EnumDecl"):
