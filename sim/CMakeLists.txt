@@ -12,7 +12,7 @@ endfunction()
 
 # The compiler asks the models which instructions there are, and the runtime runs them.
 add_library(tessera-sim-machine OBJECT)
-tessera_sim_sources(tessera-sim-machine Instructions Machine Program)
+tessera_sim_sources(tessera-sim-machine Instructions Instructions/PTX Machine Program)
 get_target_property(boost_context Boost::context LOCATION)
 cmake_path(GET boost_context PARENT_PATH boost_libraries)
 find_library(TESSERA_BOOST_CONTEXT libboost_context.a REQUIRED HINTS ${boost_libraries})
@@ -35,7 +35,7 @@ add_library(tessera-sim-plugin SHARED)
 tessera_sim_sources(tessera-sim-plugin Plugin)
 
 add_executable(tessera-sim)
-tessera_sim_sources(tessera-sim Driver Translate)
+tessera_sim_sources(tessera-sim Driver Translate Translate/PTX)
 find_library(TESSERA_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.${TESSERA_CLANG_VERSION}
   REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 target_link_libraries(tessera-sim PRIVATE tessera-sim-machine ${TESSERA_CLANG_LIBRARY} LLVM)

@@ -76,13 +76,19 @@ Arguments Build::commonCommand(const std::string &Id) const {
                         "-nogpuinc",
                         "-nogpulib",
                         "-cuid=" + Id};
-  // Installed SDKs must make no difference.
+  // An installed SDK gives only the headers that have no stand-in.
   Arguments SDK =
       O.Target.IsAMD
           ? Arguments{"--rocm-path=" + StandIns, "-no-hip-rt", "-isystem",
                       TESSERA_CLANG_HEADERS "/cuda_wrappers"}
-          : Arguments{"--cuda-path=" + StandIns, "--cuda-feature=+ptx88",
-                      "-Xclang", "-target-sdk-version=12.9"};
+          : Arguments{"--cuda-path=" + StandIns,
+                      "--cuda-feature=+ptx88",
+                      "-Xclang",
+                      "-target-sdk-version=12.9",
+                      "-idirafter",
+                      O.Toolkit + "/include",
+                      "-idirafter",
+                      O.Toolkit + "/include/cccl"};
   return Clang + Language + SDK +
          Arguments{"-O2",
                    "-gline-tables-only",
@@ -98,12 +104,12 @@ Arguments Build::commonCommand(const std::string &Id) const {
 
 /// Learns what the flags come to, wherever they were written.
 TranslationOptions Build::askClang(const Arguments &DeviceCommand) const {
-  TranslationOptions How{
-      "",
-      O.Target,
-      O.Checks,
-      false,
-      {Root + "/include/", StandIns, TESSERA_CLANG_HEADERS, "/usr/include/"}};
+  TranslationOptions How{"",
+                         O.Target,
+                         O.Checks,
+                         false,
+                         {Root + "/include/", StandIns, TESSERA_CLANG_HEADERS,
+                          "/usr/include/", O.Toolkit + "/include/"}};
   // The compile that follows reports what is wrong with them.
   clang::DiagnosticOptions Unused;
   clang::CreateInvocationOptions Quietly;

@@ -15,6 +15,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -30,6 +31,7 @@ if ARCH is like sm_80, and HIP if ARCH is like gfx1100.
 
   -o PROGRAM      write the program, to run or debug later
   --stop-at-nan   report the first NaN that device code makes
+  --profile       count bank conflicts and global sectors for each line
   --seed=N        run blocks, waves and lanes in another order
   --no-races      do not report races
   --no-unwritten  do not report results that depend on unwritten data
@@ -52,6 +54,8 @@ static bool readOwn(StringRef Argument, Options &O) {
       fail("the seed '" + Argument + "' is not a whole number from 0");
   } else if (Argument == "--stop-at-nan") {
     O.Checks.StopsAtNaN = true;
+  } else if (Argument == "--profile") {
+    O.Checks.Profiles = true;
   } else if (Argument == "--no-races") {
     O.Checks.FindsRaces = false;
   } else if (Argument == "--no-unwritten") {
@@ -72,6 +76,11 @@ static void addInput(StringRef File, Options &O) {
       .push_back(File.str());
 }
 
+/// The simulator's library takes the place of these.
+static bool isVendorsRuntime(StringRef Library) {
+  return is_contained({"cuda", "cudart", "cudart_static", "amdhip64"}, Library);
+}
+
 static void readClangs(ArrayRef<const char *> Flags, Options &O) {
   unsigned Incomplete = 0, Missing = 0;
   opt::InputArgList Parsed = clang::getDriverOptTable().ParseArgs(
@@ -84,6 +93,10 @@ static void readClangs(ArrayRef<const char *> Flags, Options &O) {
       addInput(A->getValue(), O);
     } else if (Kind.matches(OPT_o)) {
       O.Output = A->getValue();
+    } else if (Kind.matches(OPT_cuda_path_EQ)) {
+      O.Toolkit = A->getValue();
+    } else if (Kind.matches(OPT_l) && isVendorsRuntime(A->getValue())) {
+      continue;
     } else if (Kind.matches(OPT_Action_Group) || Kind.matches(OPT_shared)) {
       fail(A->getSpelling() + " is not supported: tessera-sim builds a whole "
                               "program, so name all of its files");
@@ -115,6 +128,7 @@ Options Options::parse(ArrayRef<char *> Argv) {
                     .expandResponseFiles(Flags))
     fail(toString(std::move(E)));
   erase_if(Flags, [&](StringRef Argument) { return readOwn(Argument, O); });
+  O.Toolkit = sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda");
   readClangs(Flags, O);
   // The language follows the architecture, whatever the main file is called.
   if (O.Sources.empty())

@@ -26,6 +26,8 @@ struct Options {
   Arguments Sources, CSources;
   /// The user's flags for Clang, and those with the files that are only linked.
   Arguments CompileFlags, LinkFlags;
+  /// Has the headers for which there is no stand-in. It need not exist.
+  std::string Toolkit;
   /// Where the program is to be written, if it is not to be run.
   std::optional<std::string> Output;
   /// The program's argv, with its final null.

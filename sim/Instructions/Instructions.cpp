@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Instructions.h"
+#include "Program/Opcode.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -18,10 +19,12 @@ using namespace llvm;
 namespace tessera::sim {
 
 Model model(Callee C) {
+  if (C.Name.consume_front(PTXPrefix))
+    return modelPTX(C);
   if (C.Name.consume_front("__tessera_sim_"))
     return modelLibrary(C);
-  if (C.Name.consume_front(C.Target.IsAMD ? "llvm.amdgcn." : "llvm.nvvm."))
-    return C.Target.IsAMD ? modelAMDGPU(C) : modelNVVM(C);
+  if (C.Name.consume_front("llvm.amdgcn."))
+    return modelAMDGPU(C);
   if (C.Name == "llvm.trap" || C.Name == "llvm.debugtrap" ||
       C.Name == "llvm.ubsantrap")
     return Operation{Alone,

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The models of the GPUs' instructions, found by the intrinsic's name.
+/// The models of the GPUs' instructions, found by NVIDIA's opcode or by the
+/// name of AMD's intrinsic.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,7 @@ namespace tessera::sim {
 /// A call to a function that device code does not define.
 struct Callee : CallShape {
   /// The name without type suffixes. Each level of lookup drops its prefix:
-  /// "llvm.nvvm.shfl.sync.idx.i32" reaches modelNVVM as "shfl.sync.idx.i32".
+  /// "llvm.amdgcn.s.barrier" reaches modelAMDGPU as "s.barrier".
   llvm::StringRef Name;
   const GPU &Target;
 };
@@ -29,11 +30,8 @@ using Model = std::optional<Operation>;
 
 Model model(Callee C);
 
-Model modelNVVM(Callee C);
-Model modelNVVMArithmetic(Callee C);
-Model modelNVVMMatrix(Callee C);
-Model modelNVVMSynchronisation(Callee C);
-Model modelNVVMWarp(Callee C);
+/// The name is an opcode or a special register.
+Model modelPTX(Callee C);
 Model modelAMDGPU(Callee C);
 Model modelAMDGPULanes(Callee C);
 Model modelAMDGPUMatrix(Callee C);
@@ -42,6 +40,7 @@ Model modelCube(Callee C);
 /// The functions that the stand-in headers and the translation leave to the
 /// simulator.
 Model modelLibrary(Callee C);
+Operation modelRequest();
 Model modelPrintf(Callee C);
 Model modelSmallFloats(Callee C);
 /// The checks of <tessera/wmma.h>'s rules.

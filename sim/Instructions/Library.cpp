@@ -56,6 +56,8 @@ Model modelLibrary(Callee C) {
     return computes([](Lane &L) {
       return L.grid().Mem.allocate(L.get<size_t>(0), Origin::DeviceHeap);
     });
+  if (C.Name == "workspace")
+    return computes([](Lane &L) { return L.grid().Shape.Workspace; });
   if (C.Name == "free")
     return Operation{Alone, freeOnDevice};
   if (C.Name == "shuffle")
@@ -75,12 +77,10 @@ Model modelLibrary(Callee C) {
                              {L.get<Scope>(0), L.get<bool>(1), L.get<bool>(2)});
                      }};
   // The lanes in a loop start each iteration together.
-  if (C.Name == "loop") {
-    static constexpr Meeting Iteration{[](const Lane &) { return LaneMask(0); },
-                                       false, /*RunsOnce=*/true,
-                                       /*IsInstruction=*/false};
-    return Operation{&Iteration};
-  }
+  if (C.Name == "loop")
+    return Operation{Reconvergence};
+  if (C.Name == "request")
+    return modelRequest();
   // The contents of a local variable before anything is stored in it.
   if (C.Name == "unwritten")
     return tracks([](Lane &L) {

@@ -34,19 +34,19 @@ Matrix Fragment::gather(ArrayRef<Lane> Wave, char Name) const {
   bool HasCopies = Wave.size() * Elements > Rows * Columns;
   SmallVector<std::pair<const char *, unsigned>, 256> First(
       HasCopies ? Rows * Columns : 0);
-  unsigned Size = sizeOf(Type);
+  unsigned Size = sizeOf(Type), Bits = bitsOf(Type);
   const unsigned *Next = indices(Wave.size()).data();
   for (const Lane &L : Wave) {
     const char *Registers = L.operand(Operand);
-    bool MayBeUnwritten = isUnwritten(Registers, Elements * SlotStride * Size);
+    bool MayBeUnwritten = isUnwritten(Registers, bytes());
     for (unsigned E = 0; E < Elements; ++E) {
       unsigned Index = *Next++;
-      const char *Bytes = Registers + slot(E) * Size;
+      const char *Bytes = Registers + slot(E) * Bits / 8;
       if (MayBeUnwritten && isUnwritten(Bytes, Size)) {
         M.Unwritten.push_back(Index);
-        M.Values[Index] = decode(Type, Bytes);
+        M.Values[Index] = decode(Type, Registers, slot(E));
       } else if (!HasCopies || !First[Index].first) {
-        M.Values[Index] = decode(Type, Bytes);
+        M.Values[Index] = decode(Type, Registers, slot(E));
         if (HasCopies)
           First[Index] = {Bytes, L.Id};
       } else if (std::memcmp(Bytes, First[Index].first, Size) != 0) {
@@ -99,8 +99,15 @@ static double saturate(Format Type, double Value) {
 }
 
 void MatrixProduct::run(MutableArrayRef<Lane> Wave) const {
-  Matrix Left = A.gather(Wave, 'A'), Right = B.gather(Wave, 'B'),
-         Sum = C.gather(Wave, 'C');
+  Matrix Left = A.gather(Wave, 'A'), Right = B.gather(Wave, 'B');
+  run(Wave, Left, Right, C.gather(Wave, 'C'));
+  const GPU &Target = Wave.front().target();
+  if (Target.hasBulkCopy())
+    consumeLoads(&Wave.front().wave());
+}
+
+void MatrixProduct::run(MutableArrayRef<Lane> Wave, const Matrix &Left,
+                        const Matrix &Right, Matrix Sum) const {
   BitVector Unwritten = spread(
       Left, Right, Sum, [](const Matrix &M) { return ArrayRef(M.Unwritten); });
   bool StopsAtNaN = Wave.front().grid().Options.StopsAtNaN;
@@ -113,7 +120,10 @@ void MatrixProduct::run(MutableArrayRef<Lane> Wave) const {
       double Factor = Left.Values[I * A.Columns + K];
       double *To = &Sum.Values[I * N];
       const double *From = &Right.Values[K * N];
-      if (D.Type == Format::F64)
+      if (CountsDifferences)
+        for (unsigned J = 0; J < N; ++J)
+          To[J] += Factor != From[J];
+      else if (D.Type == Format::F64)
         for (unsigned J = 0; J < N; ++J)
           To[J] = std::fma(Factor, From[J], To[J]);
       else

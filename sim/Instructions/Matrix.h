@@ -48,6 +48,8 @@ struct Fragment {
 
   unsigned slot(unsigned E) const { return E * SlotStride + FirstSlot; }
 
+  /// What one lane's registers take.
+  unsigned bytes() const { return Elements * SlotStride * bitsOf(Type) / 8; }
   llvm::ArrayRef<unsigned> indices(unsigned Lanes) const;
 
   /// \p Name is for reports.
@@ -60,8 +62,13 @@ struct MatrixProduct {
   Fragment A, B, C, D;
   /// Whether the result is clamped to the finite values of D's type.
   bool Saturates = false;
+  /// Whether exclusive or takes the place of multiplication.
+  bool CountsDifferences = false;
 
   void run(llvm::MutableArrayRef<Lane> Wave) const;
+  /// The same with operands that the caller has gathered.
+  void run(llvm::MutableArrayRef<Lane> Wave, const Matrix &Left,
+           const Matrix &Right, Matrix Sum) const;
   Operation operation() const {
     return tracks([*this](Lane &L) { run(L.peers()); }, WholeWave);
   }

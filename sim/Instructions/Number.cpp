@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Number.h"
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/Endian.h"
 #include <cmath>
@@ -20,22 +19,18 @@ using namespace llvm::support::endian;
 
 namespace tessera::sim {
 
-unsigned sizeOf(Format F) {
-  switch (F) {
-  case Format::S8:
-  case Format::U8:
-    return 1;
-  case Format::F16:
-  case Format::BF16:
-    return 2;
-  case Format::TF32:
-  case Format::F32:
-  case Format::S32:
-    return 4;
-  case Format::F64:
-    return 8;
-  }
-  llvm_unreachable("unknown format");
+unsigned bitsOf(Format F) {
+  static constexpr unsigned Bits[] = {16, 16, 32, 32, 64, 8, 8,
+                                      32, 8,  8,  4,  4,  1};
+  return Bits[size_t(F)];
+}
+
+const fltSemantics &semanticsOf(Format Float) {
+  static constexpr APFloat::Semantics All[] = {
+      APFloat::S_IEEEhalf,   APFloat::S_BFloat,     APFloat::S_FloatTF32,
+      APFloat::S_IEEEsingle, APFloat::S_IEEEdouble, APFloat::S_Float8E4M3FN,
+      APFloat::S_Float8E5M2};
+  return APFloat::EnumToSemantics(ArrayRef(All)[size_t(Float)]);
 }
 
 static double decodeHalf(uint32_t Bits) {
@@ -48,10 +43,23 @@ static double decodeHalf(uint32_t Bits) {
 }
 
 double decode(Format F, const void *Array, unsigned Index) {
-  const auto *P = static_cast<const uint8_t *>(Array) + Index * sizeOf(F);
+  const auto *P = static_cast<const uint8_t *>(Array) + Index * bitsOf(F) / 8;
   switch (F) {
   case Format::F16:
     return decodeHalf(read16le(P));
+  case Format::E4M3:
+    // Read as a half, it is off by the difference of the biases.
+    return (*P & 0x7f) == 0x7f
+               ? NAN
+               : decodeHalf((*P & 0x80) << 8 | (*P & 0x7f) << 7) * 256;
+  case Format::E5M2:
+    return decodeHalf(*P << 8);
+  case Format::S4:
+    return SignExtend32<4>(*P >> Index % 2 * 4);
+  case Format::U4:
+    return *P >> Index % 2 * 4 & 15;
+  case Format::B1:
+    return *P >> Index % 8 & 1;
   case Format::BF16:
     return bit_cast<float>(uint32_t(read16le(P)) << 16);
   case Format::TF32:
@@ -94,12 +102,14 @@ void encode(Format F, double Value, void *Array, unsigned Index,
                             : roundTo(APFloat::IEEEsingle(), Value, Mode));
   case Format::F64:
     return write64le(P, bit_cast<uint64_t>(Value));
-  case Format::S8:
-  case Format::U8:
-    *P = int64_t(Value);
+  case Format::E4M3:
+  case Format::E5M2:
+    *P = roundTo(semanticsOf(F), Value, Mode);
     return;
   case Format::S32:
     return write32le(P, int64_t(Value));
+  default:
+    *P = int64_t(Value);
   }
 }
 

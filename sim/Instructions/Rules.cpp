@@ -78,7 +78,7 @@ public:
   /// The operands are the tile, the source, its stride, the extent's rows and
   /// columns, the number of threads, this one's, and the tile's 16-byte chunks.
   void join(Lane &L);
-  void finish() override;
+  void finish(Block &) override;
 
 private:
   struct Copy {
@@ -128,11 +128,10 @@ void OpenCopies::join(Lane &L) {
     Open.erase(It);
 }
 
-void OpenCopies::finish() {
+void OpenCopies::finish(Block &) {
   for (const std::deque<Copy> &Open : make_second_range(ByTile))
     for (const Copy &C : Open) {
-      C.First->At = C.At->At;
-      C.First->Caller = C.At->Caller;
+      C.First->returnTo(C.At);
       C.First->report(formatv("copy_async<{0}> shares its work among {0} "
                               "threads, but none passed the number {1}",
                               C.Threads, C.Missing.find_first()));

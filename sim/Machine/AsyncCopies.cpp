@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A lane's asynchronous copies. Their agent's time is the number of their
-/// group.
+/// A lane's asynchronous copies.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -19,18 +18,13 @@ namespace tessera::sim {
 
 void AsyncCopies::issue(Lane &L, char *To, const char *From, unsigned Size,
                         unsigned Read) {
-  Copy C{To, Size, Committed, {}, {}};
+  Copy C{To, Size, Now, {}, {}};
   if (Read) {
-    L.access(
-        {From, {Read, Size, Space::Global}, Role::Copies, Committed, L.bit()});
+    L.access({From, {Read, Size, Space::Global}, Role::Copies, Now, L.bit()});
     std::memcpy(C.Data.data(), From, Read);
     std::memcpy(C.Shadow.data(), shadowOf(From), Read);
   }
-  L.access({To,
-            {Size, Size, Space::Shared, true},
-            Role::Copies,
-            Committed,
-            L.bit()});
+  L.access({To, {Size, Size, Space::Shared, true}, Role::Copies, Now, L.bit()});
   poison(To, Size);
   InFlight.push_back(C);
 }
@@ -41,7 +35,7 @@ void AsyncCopies::adopt(Lane &L, const char *To, const char *From,
     Access A{Size, 1, Where, Writes};
     L.check(Address, A);
     if (History *H = L.historyOf(Address))
-      H->record(L, {Address, A, Role::Copies, Committed, L.bit()});
+      H->record(L, {Address, A, Role::Copies, Now, L.bit()});
   };
   Note(To, Space::Shared, true);
   if (From)
@@ -49,11 +43,16 @@ void AsyncCopies::adopt(Lane &L, const char *To, const char *From,
 }
 
 void AsyncCopies::wait(Lane &L, unsigned Pending) {
-  if (Committed <= Ended + Pending)
+  if (Groups.size() <= Pending)
     return;
-  Ended = Committed - Pending;
+  auto End = Groups.end() - Pending;
+  finish(L, End[-1], L.Knows.Seen);
+  Groups.erase(Groups.begin(), End);
+}
+
+void AsyncCopies::finish(Lane &L, Time Until, Past &Known) {
   erase_if(InFlight, [&](const Copy &C) {
-    if (C.Group >= Ended)
+    if (C.When >= Until)
       return false;
     std::memcpy(C.To, C.Data.data(), C.Size);
     std::memcpy(shadowOf(C.To), C.Shadow.data(), C.Size);
@@ -61,7 +60,7 @@ void AsyncCopies::wait(Lane &L, unsigned Pending) {
     return true;
   });
   if (L.grid().Options.FindsRaces)
-    L.Knows.Seen.raise(L.agent(Role::Copies), 1, Ended);
+    Known.All.raise(L.agent(Role::Copies), 1, Until);
 }
 
 } // namespace tessera::sim

@@ -13,6 +13,7 @@
 #define TESSERA_SIM_MACHINE_ASYNCCOPIES_H
 
 #include "Machine/Code.h"
+#include "Machine/Ordering.h"
 
 namespace tessera::sim {
 
@@ -25,18 +26,26 @@ public:
   /// next group. \p From may be null.
   void adopt(Lane &L, const char *To, const char *From, unsigned Size) const;
 
-  void commit() { ++Committed; }
+  void commit() { Groups.push_back(cut()); }
   /// Ends all groups but the newest \p Pending.
   void wait(Lane &L, unsigned Pending);
+
+  /// A time that lies after all copies so far, and before all later ones.
+  Time cut() { return ++Now; }
+  /// Ends the copies before \p Until, and adds them to \p Known.
+  void finish(Lane &L, Time Until, Past &Known);
 
 private:
   struct Copy {
     char *To;
-    unsigned Size, Group;
+    unsigned Size;
+    Time When;
     std::array<char, 16> Data, Shadow;
   };
   std::vector<Copy> InFlight;
-  unsigned Committed = 0, Ended = 0;
+  /// When each group that has not ended was closed.
+  std::vector<Time> Groups;
+  Time Now = 0;
 };
 
 } // namespace tessera::sim

@@ -40,7 +40,7 @@ private:
   struct Phase {
     llvm::SmallPtrSet<Wave *, 8> Arrived;
     unsigned Expected = 0, Threads = 0, Votes = 0, Voters = 0;
-    Clock Gathered;
+    Past Gathered;
   };
 
   void pass(Wave &W, Delivery Deliver) const;

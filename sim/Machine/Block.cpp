@@ -52,14 +52,16 @@ static std::vector<Allocation> layOutShared(const Grid &G, uintptr_t Begin) {
   size_t Window = G.Target.IsAMD ? 512 << 10 : 256 << 10;
   constexpr size_t Reserved = 1024, MinAlignment = 128;
   size_t Count = G.Info.Shared.size() + 1;
-  size_t Needed = G.Info.StaticSharedBytes + G.Shape.DynamicShared +
-                  Count * MinAlignment + 3 * Reserved;
+  size_t Needed =
+      G.Info.StaticSharedBytes + G.Shape.DynamicShared + (Count + 2) * Reserved;
   size_t Gap = Window > Needed ? (Window - Needed) / (Count + 1) : 0;
 
   std::vector<Allocation> Shared;
   uintptr_t Next = Begin + Reserved;
   auto Add = [&](Extent Bytes, StringRef Name) {
-    Next = alignTo(Next + Gap, std::max<size_t>(Bytes.Alignment, MinAlignment));
+    // On a GPU, tiles of whole swizzle patterns follow each other with no gap.
+    size_t Least = Bytes.Size % Reserved ? MinAlignment : Reserved;
+    Next = alignTo(Next + Gap, std::max<size_t>(Bytes.Alignment, Least));
     Shared.push_back({{Next, Bytes.Size}, Space::Shared, Name});
     poison(Shared.back().Bytes.data(), Bytes.Size);
     Next += Bytes.Size;
@@ -67,6 +69,8 @@ static std::vector<Allocation> layOutShared(const Grid &G, uintptr_t Begin) {
   for (unsigned I : G.Info.Shared)
     Add(G.Module.Info.Shared[I].Bytes, G.Module.Info.Shared[I].Name);
   Add({G.Shape.DynamicShared, Reserved}, "extern");
+  Next = Begin + (1 << 20);
+  Add({Reserved, Reserved}, "reserved");
   return Shared;
 }
 
@@ -105,7 +109,7 @@ void Block::noteWaveExit() {
   Owner.noteWaveExit();
   if (hasExited())
     for (auto &State : make_second_range(States))
-      State->finish();
+      State->finish(*this);
 }
 
 /// For each aperture that has been used: whether it is now, and how many of its

@@ -46,7 +46,7 @@ private:
 struct BlockState {
   virtual ~BlockState() = default;
   /// Reports what can be judged only when all lanes have exited.
-  virtual void finish() {}
+  virtual void finish(Block &) {}
 };
 
 class Block {
@@ -65,7 +65,8 @@ public:
 
   std::vector<Lane> Lanes;
   std::deque<Wave> Waves;
-  /// The kernel's variables, then its dynamic shared memory.
+  /// The kernel's variables, its dynamic shared memory, and what the system
+  /// keeps.
   std::vector<Allocation> Shared;
   UnwrittenTrail Unwritten;
 

@@ -81,9 +81,7 @@ Clock::Link Clock::joined(const Link &A, const Link &B) {
   return new Node(std::move(Both));
 }
 
-void Clock::join(const Clock &Other) {
-  if (Other.empty() || isCopyOf(Other))
-    return;
+void Clock::joinDifferent(const Clock &Other) {
   Clock Deep = Other;
   while (Deep.Shift < Shift)
     Deep.deepen();

@@ -38,7 +38,10 @@ public:
   /// The same for agent First + I, for each bit I of \p Mask.
   void raiseEach(Agent First, uint64_t Mask, Time Until);
   /// Learns all that \p Other knows.
-  void join(const Clock &Other);
+  void join(const Clock &Other) {
+    if (!Other.empty() && !isCopyOf(Other))
+      joinDifferent(Other);
+  }
 
   /// The bits I of \p Mask for which what agent First + I did at \p When is
   /// known.
@@ -66,6 +69,7 @@ private:
   static Link raised(const Node *N, unsigned Shift, Agent Begin, Agent End,
                      Time Until);
   static Link joined(const Link &A, const Link &B);
+  void joinDifferent(const Clock &Other);
   void deepen();
 
   Link Root;

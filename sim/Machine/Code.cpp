@@ -23,7 +23,7 @@ Code::Code(const ModuleTables &Tables, Models ModelOf)
   for (const ActionInfo &A : Info.Actions) {
     StringRef Name = A.Name;
     if (Name.consume_front("__tessera_sim_"))
-      Name.consume_front("rule.");
+      Name.consume_front("rule.") || Name.consume_front("ptx.");
     SmallVector<unsigned> Offsets = {0};
     for (unsigned Size : A.Shape.OperandSizes)
       Offsets.push_back(Offsets.back() + Size);
@@ -43,7 +43,7 @@ const Place *Code::intern(const Site &At, const Place *Caller) {
   return P;
 }
 
-std::string Code::describe(const Place *P) const {
+SmallVector<const SourceLine *> Code::linesOf(const Place *P) const {
   SmallVector<const SourceLine *> Lines;
   for (; P; P = P->Caller)
     for (unsigned I = P->At->Info->Line; I; I = Info.Lines[I].InlinedAt)
@@ -52,6 +52,11 @@ std::string Code::describe(const Place *P) const {
   auto IsLibrary = [](const SourceLine *L) { return L->IsLibrary; };
   if (!all_of(Lines, IsLibrary))
     erase_if(Lines, IsLibrary);
+  return Lines;
+}
+
+std::string Code::describe(const Place *P) const {
+  SmallVector<const SourceLine *> Lines = linesOf(P);
 
   constexpr size_t MaxLines = 32;
   std::string Text;

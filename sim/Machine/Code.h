@@ -49,8 +49,8 @@ LaneMask lanesOfMask(const Lane &L, unsigned I);
 constexpr const Meeting *Alone = nullptr;
 /// Those that took the same path through the program.
 extern const Meeting *const ActiveLanes;
-/// Those named by the first operand, unless they have exited.
-extern const Meeting *const MaskedLanes;
+/// The same, where the program has no instruction. The operation runs once.
+extern const Meeting *const Reconvergence;
 /// All that have not exited: at one instruction, or at any of one kind. The
 /// operation runs once.
 extern const Meeting *const LiveLanes, *const LiveLanesAnywhere;
@@ -99,6 +99,8 @@ public:
       At.Recent = intern(At, Caller);
     return At.Recent;
   }
+  /// The line of \p P and those of its callers, without the libraries'.
+  llvm::SmallVector<const SourceLine *> linesOf(const Place *P) const;
   /// Lines for a report, each after a newline: the source and its callers.
   std::string describe(const Place *P) const;
 
@@ -123,6 +125,7 @@ struct Kernel {
   void (*Entry)(void **);
   /// The dynamic shared memory that a launch may ask for.
   size_t DynamicSharedLimit;
+  unsigned ClusterLimit = 8;
 };
 
 } // namespace tessera::sim

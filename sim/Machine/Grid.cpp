@@ -27,8 +27,7 @@ Grid::Grid(const Kernel &K, const LaunchShape &Shape, void **Arguments,
       Arguments(Arguments), Random(Options.Seed),
       Clusters(volume(Shape.clusters())) {
   // Blocks that wait for earlier ones need those to have started.
-  if (volume(Shape.GridSize) <= MaxResidentBlocks &&
-      volume(Shape.GridSize) * volume(Shape.BlockSize) <= MaxResidentThreads) {
+  if (fitsAtOnce(Shape)) {
     Offset = pick(Clusters);
     do
       Stride = 1 + pick(Clusters);
@@ -62,7 +61,7 @@ void Grid::show(const Block &B) {
   CurrentLane &Current = *Module.Tables.Current;
   Current.Block = B.Index;
   Current.SharedBase = B.Owner.Aperture.Begin;
-  Current.DynamicShared = B.Shared.back().Bytes.Begin;
+  Current.DynamicShared = B.Shared[Info.Shared.size()].Bytes.Begin;
   for (auto [Variable, A] : zip(Info.Shared, B.Shared))
     Module.Tables.Shared[Variable] = A.Bytes.Begin;
 }
@@ -122,6 +121,22 @@ bool Grid::splitWaves() {
   return Any;
 }
 
+/// A lane that finds one mbarrier closed may have other work. If it has done
+/// none after many time-outs, it has none.
+bool Grid::timeOut() {
+  constexpr unsigned MaxTimeOuts = 64;
+  bool Any = false;
+  if (++TimeOuts <= MaxTimeOuts)
+    for (Cluster &C : Resident)
+      for (Block &B : C.Blocks)
+        for (Lane &L : B.Lanes)
+          if (L.BlockedOn && L.BlockedOn->timesOut()) {
+            L.wave().wake(L);
+            Any = true;
+          }
+  return Any;
+}
+
 /// A lane that counts its tries, or polls between barriers, is never blocked.
 /// It gets what a blocked one does when it has made no progress for long.
 void Grid::helpBusyWaiters() {
@@ -133,6 +148,7 @@ void Grid::helpBusyWaiters() {
   LastHelp = Steps;
   if (startCluster())
     return noteProgress();
+  timeOut();
   if (IsPolling && Steps - LastProgress > UntilSplit && !splitWaves() &&
       Steps - LastProgress > UntilDeadlock)
     reportDeadlock(Resident, Clusters - Fates.size());
@@ -149,7 +165,8 @@ void Grid::retire(Cluster &C) {
 
 void Grid::run() {
   while (!Resident.empty() || Fates.size() < Clusters) {
-    if (Queue.empty() && !wakePollers() && !startCluster() && !splitWaves())
+    if (Queue.empty() && !wakePollers() && !startCluster() && !splitWaves() &&
+        !timeOut())
       reportDeadlock(Resident, Clusters - Fates.size());
     std::swap(Queue.front(), Queue[pick(Queue.size())]);
     Wave &W = *Queue.front();

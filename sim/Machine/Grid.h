@@ -36,6 +36,11 @@ struct LaunchShape {
   /// In blocks, in threads and in blocks.
   Dim3 GridSize, BlockSize, ClusterSize;
   size_t DynamicShared;
+  /// Whether the program gave the cluster's size.
+  bool HasClusters = false;
+  bool IsCooperative = false;
+  /// Eight bytes of zeros, for the barrier of a cooperative grid.
+  void *Workspace = nullptr;
 
   unsigned clusterBlocks() const { return volume(ClusterSize); }
   Dim3 clusters() const {
@@ -56,6 +61,12 @@ public:
   /// No more than these can wait for each other.
   static constexpr unsigned MaxResidentThreads = 65536,
                             MaxResidentBlocks = 2048;
+
+  static bool fitsAtOnce(const LaunchShape &Shape) {
+    uint64_t Blocks = volume(Shape.GridSize);
+    return Blocks <= MaxResidentBlocks &&
+           Blocks * volume(Shape.BlockSize) <= MaxResidentThreads;
+  }
 
   /// \p Arguments has a pointer to each, in the parameter space.
   Grid(const Kernel &K, const LaunchShape &Shape, void **Arguments,
@@ -104,7 +115,10 @@ public:
     if (IsProgress)
       noteProgress();
   }
-  void noteProgress() { LastProgress = LastHelp = Steps; }
+  void noteProgress() {
+    LastProgress = LastHelp = Steps;
+    TimeOuts = 0;
+  }
   void noteRepeatedPoll() { LastRepeatedPoll = Steps; }
   void blockUntilChange(Lane &L);
 
@@ -117,6 +131,7 @@ private:
   bool wakePollers();
   bool startCluster();
   bool splitWaves();
+  bool timeOut();
   void helpBusyWaiters();
   void retire(Cluster &C);
 
@@ -134,6 +149,8 @@ private:
   std::optional<std::string> Held;
   uint64_t HeldUntil = UINT64_MAX;
   uint64_t Steps = 0, Changes = 0;
+  /// How often waits have timed out since the last progress.
+  unsigned TimeOuts = 0;
   /// The steps at which these last happened.
   uint64_t LastProgress = 0, LastRepeatedPoll = 0, LastHelp = 0;
 };

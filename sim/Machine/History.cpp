@@ -52,15 +52,26 @@ void History::removeIf(List &From, Function Holds) {
 }
 
 void History::report(Lane &L, const Event &E, const Record &Old,
-                     LaneMask Unordered, bool OldIsStore) {
+                     LaneMask Unordered, bool OldIsStore, bool LacksOnlyFence) {
   const Grid &G = L.grid();
   bool IsSameBlock = Old.Block == L.block().Serial;
   const char *Advice =
-      Old.By == Role::Copies
+      LacksOnlyFence
+          ? "TMA and wgmma follow a plain access only by way of "
+            "fence.proxy.async, and then a barrier if the threads differ"
+      : Old.By == Role::Products
+          ? "wgmma reads until the wgmma.wait_group that covers it"
+      : Old.By >= Role::Transfers
+          ? "the copy ends only with the phase of its mbarrier, which must "
+            "expect all of its bytes"
+      : isAsynchronous(Old.By)
           ? "a copy needs a wait that covers it, and then a barrier before "
             "other threads touch its memory"
       : Old.Reach != Scope::None && E.What.Order.Reach != Scope::None
           ? "each atomic access needs a scope that holds both threads"
+      : isAsynchronous(E.By) ||
+              (!IsSameBlock && SharedRange.contains(E.Address))
+          ? "a barrier or an mbarrier must lie between the two"
       : !IsSameBlock
           ? "blocks are ordered only by a fence before an atomic store, with a "
             "fence after the atomic load that sees it"
@@ -68,10 +79,11 @@ void History::report(Lane &L, const Event &E, const Record &Old,
           ? "lanes of one wave need __syncwarp() between the two"
           : "waves need __syncthreads() between the two";
   L.reportRace(
-      formatv("race: {0} of {1} bytes at {2}", L.action().Name, E.What.Size,
-              L.describe(E.Address)),
+      formatv("{0}: {1} of {2} bytes at {3}",
+              LacksOnlyFence ? "missing fence" : "race", L.action().Name,
+              E.What.Size, L.describe(E.Address)),
       formatv("\n  races with the {0}{1}\n  of {2}{3}\n  note: {4}",
-              Old.By == Role::Copies ? "asynchronous " : "",
+              isAsynchronous(Old.By) ? "asynchronous " : "",
               OldIsStore ? "write" : "read",
               G.describeThread(Old.Block, Old.Wave * G.Target.WaveSize +
                                               countr_zero(Unordered)),
@@ -81,6 +93,7 @@ void History::report(Lane &L, const Event &E, const Record &Old,
 void History::check(Lane &L, const Event &E) {
   uint32_t Serial = L.block().Serial;
   unsigned WaveId = L.wave().Id, WaveSize = L.target().WaveSize;
+  const Past &Seen = E.After ? *E.After : L.Knows.Seen;
   auto Compare = [&](const Record &Old, bool OldIsStore) {
     if (Scope Reach = std::min(Old.Reach, E.What.Order.Reach);
         Reach != Scope::None) {
@@ -91,17 +104,25 @@ void History::check(Lane &L, const Event &E) {
         return;
     }
     LaneMask Unordered = Old.Lanes;
-    if (Old.Block == Serial && Old.Wave == WaveId && Old.By != Role::Copies) {
-      if (E.IsSilent || (Old.IsSilent && !E.What.Writes))
+    bool IsPlain = !isAsynchronous(Old.By);
+    if (Old.Block == Serial && Old.Wave == WaveId && IsPlain) {
+      if (E.IsSilent || (Old.IsSilent && !E.What.Writes && !E.NeedsProxyFence))
         return;
       Unordered &= ~L.bit();
     }
-    Unordered &= ~L.Knows.Seen.knows(
-        agentOf(Old.Block, Old.By, Old.Wave * WaveSize), Unordered, Old.When);
     // The lanes of a plain store stored one value, so any of them will do.
     bool AnyWillDo = Old.By == Role::Stores && Old.Reach == Scope::None;
-    if (AnyWillDo ? Unordered == Old.Lanes : Unordered)
-      report(L, E, Old, Unordered, OldIsStore);
+    auto Require = [&](const Clock &Known, LaneMask Lanes, bool IsFence) {
+      Lanes &= ~Known.knows(agentOf(Old.Block, Old.By, Old.Wave * WaveSize),
+                            Lanes, Old.When);
+      if (AnyWillDo ? Lanes == Old.Lanes : Lanes)
+        report(L, E, Old, Lanes, OldIsStore, IsFence);
+    };
+    Require(Seen.All, Unordered, false);
+    if (E.NeedsProxyFence && IsPlain)
+      Require(SharedRange.contains(E.Address) ? Seen.FencedShared
+                                              : Seen.FencedGlobal,
+              Old.Lanes, true);
   };
   forEachCell(E, [&](const Cell &C, uint16_t Bytes) {
     for (uint32_t I = C.Stores.Head; I; I = Records[I].Next)
@@ -134,16 +155,9 @@ bool History::merge(List &Into, const Record &New, bool IsStore) {
 }
 
 void History::record(Lane &L, const Event &E) {
-  Record New{E.Lanes,
-             L.here(),
-             L.block().Serial,
-             E.When,
-             0,
-             0,
-             uint8_t(L.wave().Id),
-             E.By,
-             E.What.Order.Reach,
-             E.IsSilent};
+  Record New{E.Lanes, L.here(),  L.block().Serial,     E.When,
+             0,       0,         uint8_t(L.wave().Id), E.What.Order.Reach,
+             E.By,    E.IsSilent};
   // Whatever would race with an access before a plain store races with that.
   bool Supersedes = E.What.Writes && !E.IsSilent && New.Reach == Scope::None;
   forEachCell(E, [&](Cell &C, uint16_t Bytes) {
@@ -185,8 +199,9 @@ void History::prune(List &Long, const Lane &Any) {
       return !(R.Bytes & ~std::exchange(Bytes, Bytes | R.Bytes));
     }
     // What comes after a lane's later access comes after its earlier one.
-    uint64_t Kind = uint64_t(R.Block) << 31 | R.Bytes << 15 | R.Wave << 7 |
-                    unsigned(R.By) << 4 | unsigned(R.Reach) << 1 | R.IsSilent;
+    uint64_t Kind = uint64_t(R.Block) << 32 | unsigned(R.Bytes) << 16 |
+                    R.Wave << 11 | unsigned(R.By) << 4 |
+                    unsigned(R.Reach) << 1 | R.IsSilent;
     LaneMask &Lanes = Newer[Kind];
     return !(R.Lanes & ~std::exchange(Lanes, Lanes | R.Lanes)) ||
            (State == Fate::Ended && ++OfEndedBlocks > MaxOfEndedBlocks) ||

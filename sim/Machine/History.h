@@ -10,10 +10,9 @@
 ///
 /// Two kinds of pair are no race:
 ///  - two atomic or volatile accesses, if the scope of each holds both threads;
-///  - two accesses of one wave, if the order makes no difference because the
-///  store
-///    leaves the bytes as they are. Lanes take turns at each store, so this
-///    holds for all but the first when a wave stores one value.
+///  - two plain accesses of one wave, if the order makes no difference because
+///    the store leaves the bytes as they are. Lanes take turns at each store,
+///    so this holds for all but the first when a wave stores one value.
 ///
 /// Each 16 bytes have a list of the loads, and one of the stores, that a later
 /// access may still race with. A record stands for all the lanes of a wave that
@@ -39,6 +38,10 @@ struct Event {
   LaneMask Lanes;
   /// Whether it is a store that changes nothing.
   bool IsSilent = false;
+  /// Whether plain accesses come before it only by way of a proxy fence.
+  bool NeedsProxyFence = false;
+  /// What happens before it, if that is more than its lane has seen.
+  const Past *After = nullptr;
 };
 
 /// The accesses to the global memory during one launch, or to the shared memory
@@ -67,9 +70,9 @@ private:
     uint32_t Next;
     /// A bit for each byte of the cell.
     uint16_t Bytes;
-    uint8_t Wave;
-    Role By : 3;
+    uint8_t Wave : 5;
     Scope Reach : 3;
+    Role By : 7;
     bool IsSilent : 1;
   };
   struct List {
@@ -87,7 +90,8 @@ private:
   bool merge(List &Into, const Record &New, bool IsStore);
   void prune(List &Long, const Lane &Any);
   [[noreturn]] static void report(Lane &L, const Event &E, const Record &Old,
-                                  LaneMask Unordered, bool OldIsStore);
+                                  LaneMask Unordered, bool OldIsStore,
+                                  bool LacksOnlyFence);
 
   llvm::DenseMap<uintptr_t, std::unique_ptr<Page>> Pages;
   std::array<std::pair<uintptr_t, Page *>, 64> RecentPages = {};

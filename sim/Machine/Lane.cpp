@@ -12,6 +12,7 @@
 #include "Machine/Lane.h"
 #include "Machine/Grid.h"
 #include "Machine/Report.h"
+#include "Machine/Visitors.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -73,9 +74,9 @@ void Lane::reportUnwritten(const Twine &Use) {
 /// A struct may have padding, or fields that are not in use, so its copy is a
 /// mistake only if nothing of it has been written. The optimiser may have split
 /// the copy, which can therefore be judged only at the end.
-void Lane::noteResult(const char *Shadow, const Access &A) {
-  if (!A.IsCopy) {
-    if (!isAllZero(Shadow, A.Size))
+void Lane::noteResult(const char *Shadow, size_t Size, bool IsCopy) {
+  if (!IsCopy) {
+    if (!isAllZero(Shadow, Size))
       reportUnwritten("the value that is stored in global memory");
     return;
   }
@@ -85,17 +86,20 @@ void Lane::noteResult(const char *Shadow, const Access &A) {
       });
   if (Same == Copied.data() + Copied.size())
     Same = &Copied.emplace_back(here(), false);
-  Same->second |= is_contained(StringRef(Shadow, A.Size), 0);
+  Same->second |= is_contained(StringRef(Shadow, Size), 0);
 }
 
-void Lane::finish() {
+void Lane::exit() {
+  Bulk.finish(*this);
   for (auto [Where, WasWritten] : Copied) {
     if (WasWritten)
       continue;
-    At = Where->At;
-    Caller = Where->Caller;
+    returnTo(Where);
     reportUnwritten("all that is copied to global memory");
   }
+  wave().remove(*this);
+  yield();
+  llvm_unreachable("nothing resumes the lane");
 }
 
 void Lane::addLocal(AddressRange Variable) {
@@ -150,12 +154,16 @@ std::string Lane::describe(const void *Pointer) const {
 }
 
 /// What is wrong with an access to \p Target, or null.
-static const char *findFault(const Allocation &Target, const Access &A) {
+static const char *findFault(const Allocation &Target, const Access &A,
+                             const Block &Own) {
   if (A.Writes && Target.Where == Space::Constant)
     return "write to constant memory";
   bool IsShared = Target.Where == Space::Shared;
   if ((A.Where == Space::Shared || A.Where == Space::Cluster) && !IsShared)
     return "shared access to memory that is not shared";
+  if (A.Where == Space::Shared &&
+      Target.Bytes.Begin % SharedAperture >> Block::RankShift != Own.Rank)
+    return "access to another block's shared memory that lacks shared::cluster";
   if (A.Where == Space::Global && (IsShared || Target.Where == Space::Private))
     return "global access to memory that is not global";
   return nullptr;
@@ -167,7 +175,7 @@ const Allocation *Lane::check(const void *Pointer, const Access &A,
     return nullptr;
   Allocation *Target = Object ? find(Object, 0) : find(Pointer, A.Size);
   const char *Fault = Target && Target->contains(Pointer, A.Size)
-                          ? findFault(*Target, A)
+                          ? findFault(*Target, A, block())
                           : "access outside an allocation";
   if (!Fault && isAddrAligned(Align(A.Alignment), Pointer)) {
     grid().Mem.prepare(*Target, Pointer, A.Size);
@@ -189,16 +197,26 @@ History *Lane::historyOf(const void *Pointer) const {
                                        : &grid().GlobalHistory;
 }
 
+void Lane::remember(History &H, const Event &E) {
+  H.check(*this, E);
+  H.record(*this, E);
+  if (block().Owner.Blocks.size() > 1)
+    Visitors::note(*this, E);
+}
+
 void Lane::access(const Event &E, const void *Object) {
   const Allocation *Target = check(E.Address, E.What, Object);
   if (History *H = historyOf(E.Address);
-      H && Target && Target->Where != Space::Constant) {
-    H->check(*this, E);
-    H->record(*this, E);
-  }
-  if (!E.What.Writes && isUnwritten(E.Address, E.What.Size))
+      H && Target && Target->Where != Space::Constant)
+    remember(*H, E);
+  if (!E.What.Writes)
+    noteIfUnwritten(E.Address, E.What.Size);
+}
+
+void Lane::noteIfUnwritten(const void *Pointer, size_t Size) const {
+  if (isUnwritten(Pointer, Size))
     block().Unwritten.note(*this, [&] {
-      return "reads " + describe(E.Address) + ", which nothing wrote";
+      return "reads " + describe(Pointer) + ", which nothing wrote";
     });
 }
 
@@ -207,7 +225,8 @@ void Lane::read(const void *Pointer, const Access &A, const void *Object) {
   if (H && A.Order.Reach != Scope::None)
     if (Releases *Variable = H->findReleases(Pointer))
       observe(*this, *Variable, A.Order);
-  Knows.HasNewLoads |= H != nullptr;
+  if (H)
+    Knows.HasNewLoads = Knows.HasUnconsumedLoads = true;
   access({static_cast<const char *>(Pointer), A, Role::Loads, Knows.Now, bit()},
          Object);
 }
@@ -223,8 +242,7 @@ void Lane::write(void *To, const void *From, const char *Shadow,
     if (History *H = historyOf(To)) {
       Event E{static_cast<char *>(To), A,       Role::Stores, Knows.Now,
               Lanes | bit(),           IsSilent};
-      H->check(*this, E);
-      H->record(*this, E);
+      remember(*H, E);
       Knows.HasUnfencedStores = true;
       if (A.Order.Reach != Scope::None) {
         Releases *Variable = H->findReleases(To);
@@ -235,7 +253,7 @@ void Lane::write(void *To, const void *From, const char *Shadow,
       }
     }
     if (!SharedRange.contains(To))
-      noteResult(Shadow, A);
+      noteResult(Shadow, A.Size, A.IsCopy);
     // A count of the tries in a loop that waits is no progress.
     if (!IsSilent)
       grid().noteChange(std::exchange(LastChanged, To) != To);

@@ -13,6 +13,7 @@
 #define TESSERA_SIM_MACHINE_LANE_H
 
 #include "Machine/AsyncCopies.h"
+#include "Machine/BulkCopies.h"
 #include "Machine/Fiber.h"
 #include "Machine/History.h"
 #include "Machine/Memory.h"
@@ -52,6 +53,12 @@ public:
   const Site *At = nullptr;
   const Place *Caller = nullptr;
   const Place *here() const;
+  /// For a report on what it did earlier.
+  void returnTo(const Place *Earlier) {
+    At = Earlier->At;
+    Caller = Earlier->Caller;
+    Escape = nullptr;
+  }
   const Action &action() const { return *At->Does; }
 
   // The operation that it has reached.
@@ -73,6 +80,16 @@ public:
     T Value;
     std::memcpy(&Value, operand(I) + Element * sizeof(T), sizeof(T));
     return Value;
+  }
+  /// Operand \p I, which is an integer or an address of any size.
+  uint64_t integer(unsigned I) const {
+    uint64_t Value = 0;
+    std::memcpy(&Value, operand(I),
+                std::min<size_t>(operandSize(I), sizeof Value));
+    return Value;
+  }
+  void setInteger(uint64_t Value) {
+    std::memcpy(result(), &Value, std::min<size_t>(resultSize(), sizeof Value));
   }
   /// Sets element \p Element of the result.
   template <typename T> void set(T Value, unsigned Element = 0) {
@@ -104,6 +121,8 @@ public:
   const Allocation *check(const void *Pointer, const Access &A,
                           const void *Object = nullptr);
   void access(const Event &E, const void *Object = nullptr);
+  /// Remembers a read of unwritten bytes, to explain a later report.
+  void noteIfUnwritten(const void *Pointer, size_t Size) const;
   /// Precedes the reading of these bytes.
   void read(const void *Pointer, const Access &A, const void *Object = nullptr);
   /// Stores the bytes at \p From, whose shadow is at \p Shadow. \p Lanes names
@@ -140,16 +159,21 @@ public:
   [[noreturn]] void reportUnwritten(const llvm::Twine &Use);
   [[noreturn]] void reportRace(const llvm::Twine &Message,
                                const llvm::Twine &Notes) const;
-  /// Reports what can be judged only when the lane exits.
-  void finish();
+  /// Checks what is stored in global memory, by its shadow.
+  void noteResult(const char *Shadow, size_t Size, bool IsCopy);
+  /// Ends the lane, and reports what can be judged only then.
+  [[noreturn]] void exit();
   /// Under a debugger, leads back to the device code that called the simulator.
   std::jmp_buf *Escape = nullptr;
 
   Fiber Stack;
   Knowledge Knows;
   AsyncCopies Copies;
+  BulkCopies Bulk;
   Polling Polls;
   unsigned Iterations = 0;
+  /// Whether its last test of an mbarrier failed.
+  bool HasFailedWait = false;
   /// The arguments of a printf of HIP's, which come in several calls.
   std::vector<std::string> Printing;
 
@@ -157,7 +181,7 @@ private:
   Allocation *findLocal(const void *Pointer, size_t Size);
   std::string format(const llvm::Twine &Message,
                      const llvm::Twine &Notes) const;
-  void noteResult(const char *Shadow, const Access &A);
+  void remember(History &H, const Event &E);
 
   /// By falling address.
   std::vector<Allocation> Locals;

@@ -59,6 +59,35 @@ void fence(Lane &L, Ordering Order) {
   K.HasUnfencedStores &= Order.Reach < Scope::Block;
 }
 
+/// All that \p L has seen, and what it has done in \p Own.
+static Clock upToNow(Lane &L, ArrayRef<Role> Own) {
+  Clock All = L.Knows.Seen.All;
+  ++L.Knows.Now;
+  for (Role R : Own)
+    All.raise(L.agent(R), 1, L.Knows.Now);
+  return All;
+}
+
+void fenceProxy(Lane &L, Space Where) {
+  if (!isTracked(L.wave()))
+    return;
+  Clock All = upToNow(L, {Role::Stores, Role::Loads});
+  if (Where != Space::Global)
+    L.Knows.Seen.FencedShared.join(All);
+  if (Where == Space::Global || Where == Space::Generic)
+    L.Knows.Seen.FencedGlobal.join(All);
+}
+
+Past pastOfArrival(Lane &L, bool Releases) {
+  if (!isTracked(L.wave()))
+    return {};
+  Past Known = L.Knows.Seen;
+  Known.All = upToNow(L, Role::Loads);
+  Known.All.raise(L.agent(Role::Stores), 1,
+                  Releases ? L.Knows.Now : L.Knows.at(Scope::Block).Until);
+  return Known;
+}
+
 void observe(Lane &L, const Releases &Variable, Ordering Order) {
   for (Scope Reach : scopesUpTo(Order.Reach))
     if (auto It = Variable.find(domainOf(Reach, L)); It != Variable.end())
@@ -69,7 +98,7 @@ void observe(Lane &L, const Releases &Variable, Ordering Order) {
 void publish(Lane &L, Releases &Variable, Ordering Order) {
   Knowledge &K = L.Knows;
   K.Now += Order.Releases;
-  Clock Released;
+  Past Released;
   Time Until = 0;
   for (Scope Reach : scopesUpTo(Order.Reach)) {
     Time Covered = Order.Releases ? K.Now : K.at(Reach).Until;
@@ -78,7 +107,7 @@ void publish(Lane &L, Releases &Variable, Ordering Order) {
     if (std::exchange(Until, Covered) != Covered) {
       Released = Order.Releases ? K.Seen : K.at(Reach).Seen;
       for (Role R : {Role::Stores, Role::Loads})
-        Released.raise(L.agent(R), 1, Until);
+        Released.All.raise(L.agent(R), 1, Until);
     }
     Variable[domainOf(Reach, L)].join(Released);
     L.block().Owner.HasPublished |= Reach == Scope::Grid;
@@ -101,8 +130,8 @@ static Time advance(Wave &W, LaneMask Lanes) {
 /// one.
 template <typename Function>
 static void changeClocks(Wave &W, LaneMask Lanes, Function Change) {
-  std::optional<Clock> Before;
-  Clock After;
+  std::optional<Past> Before;
+  Past After;
   for (Lane &L : W.lanesIn(Lanes)) {
     if (!Before || !Before->isCopyOf(L.Knows.Seen)) {
       Before = After = L.Knows.Seen;
@@ -112,37 +141,37 @@ static void changeClocks(Wave &W, LaneMask Lanes, Function Change) {
   }
 }
 
-void gather(Clock &Gathered, Wave &W, LaneMask Lanes, Publishes What) {
+void gather(Past &Gathered, Wave &W, LaneMask Lanes, Publishes What) {
   if (!isTracked(W) || What == Publishes::Nothing)
     return;
   Time Now = advance(W, Lanes);
-  Clock All;
-  const Clock *Last = nullptr;
+  Past Own;
+  const Past *Last = nullptr;
   LaneMask Complete = Lanes;
   for (Lane &L : W.lanesIn(Lanes)) {
     Knowledge &K = L.Knows;
     if (!Last || !Last->isCopyOf(K.Seen))
-      All.join(K.Seen);
+      Own.join(K.Seen);
     Last = &K.Seen;
     // A thread's stores are complete when it has exited.
     if (What == Publishes::FencedStores && K.HasUnfencedStores &&
         W.isLive(L.Id)) {
-      All.raise(L.agent(Role::Stores), 1, K.at(Scope::Block).Until);
+      Own.All.raise(L.agent(Role::Stores), 1, K.at(Scope::Block).Until);
       Complete &= ~L.bit();
     }
   }
-  All.raiseEach(firstAgent(W, Role::Stores), Complete, Now);
-  All.raiseEach(firstAgent(W, Role::Loads), Lanes, Now);
-  Gathered.join(All);
+  Own.All.raiseEach(firstAgent(W, Role::Stores), Complete, Now);
+  Own.All.raiseEach(firstAgent(W, Role::Loads), Lanes, Now);
+  Gathered.join(Own);
 }
 
-void scatter(const Clock &Gathered, Wave &W, LaneMask Lanes) {
-  if (!Gathered.empty())
-    changeClocks(W, Lanes, [&](Clock &C) { C.join(Gathered); });
+void scatter(const Past &Gathered, Wave &W, LaneMask Lanes) {
+  if (!Gathered.All.empty())
+    changeClocks(W, Lanes, [&](Past &C) { C.join(Gathered); });
 }
 
 void synchronize(Wave &W, LaneMask Lanes) {
-  Clock Gathered;
+  Past Gathered;
   gather(Gathered, W, Lanes);
   scatter(Gathered, W, Lanes);
 }
@@ -151,9 +180,24 @@ void orderLoads(Wave &W, LaneMask Lanes) {
   if (none_of(W.lanesIn(Lanes), [](Lane &L) { return L.Knows.HasNewLoads; }))
     return;
   Time Now = advance(W, Lanes);
-  changeClocks(W, Lanes, [&](Clock &C) {
-    C.raiseEach(firstAgent(W, Role::Loads), Lanes, Now);
+  changeClocks(W, Lanes, [&](Past &C) {
+    C.All.raiseEach(firstAgent(W, Role::Loads), Lanes, Now);
   });
+}
+
+void consumeLoads(ArrayRef<Wave *> Waves) {
+  Past Loaded;
+  for (Wave *W : Waves) {
+    bool HasLoaded = false;
+    for (Lane &L : W->Lanes)
+      HasLoaded |= std::exchange(L.Knows.HasUnconsumedLoads, false);
+    if (HasLoaded)
+      Loaded.All.raiseEach(firstAgent(*W, Role::Loads), W->all(),
+                           advance(*W, W->all()));
+  }
+  Loaded.FencedShared = Loaded.All;
+  for (Wave *W : Waves)
+    scatter(Loaded, *W, W->all());
 }
 
 } // namespace tessera::sim

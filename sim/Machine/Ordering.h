@@ -10,16 +10,15 @@
 /// An access happens before another if a chain of these leads from it:
 ///  1. the order of one lane's program;
 ///  2. a barrier, from the lanes that arrive to those that wait;
-///  3. a release (a fence, then an atomic or volatile store; or a releasing
-///  store)
-///     to an acquire (such a load, then a fence; or an acquiring load) that
-///     reads its value or a later update of it, if all four scopes hold both
-///     threads;
+///  3. a release to an acquire that reads its value or a later update of it, if
+///     all their scopes hold both threads. A release is a releasing store, or a
+///     fence and then an atomic or volatile one; an acquire is the reverse;
 ///  4. the wait for an asynchronous operation, from that operation;
-///  5. any instruction at which lanes of a wave meet, from their loads alone.
-///  The
-///     models promise no order there, but those loads have their values by
-///     then.
+///  5. any instruction at which lanes meet, from their loads alone. The models
+///     promise no order there, but those loads have their values by then.
+///
+/// TMA and wgmma reach memory by another path, the async proxy. The chain from
+/// a plain access to one of theirs must also pass a proxy fence.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -28,18 +27,52 @@
 
 #include "Machine/Clock.h"
 #include "Machine/Code.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace tessera::sim {
 
 class Wave;
 
-/// Each lane is three agents, since its loads can be ordered without its
-/// stores, and its asynchronous copies end only when it waits for them.
-enum class Role : uint8_t { Stores, Loads, Copies };
+/// Each lane is several agents, since its loads can be ordered without its
+/// stores, and its asynchronous operations end only when it waits for them.
+enum class Role : uint8_t {
+  Stores,
+  Loads,
+  /// cp.async.
+  Copies,
+  /// The two ends of its bulk copies to global memory.
+  BulkReads,
+  BulkWrites,
+  /// The wgmma of the warpgroup that it leads.
+  Products,
+  /// This and the rest: its copies that signal one mbarrier.
+  Transfers
+};
+constexpr unsigned Roles = 128;
+
+inline bool isAsynchronous(Role R) { return R > Role::Loads; }
 
 inline Agent agentOf(uint32_t BlockSerial, Role R, unsigned Thread) {
-  return (Agent(BlockSerial) * 4 + unsigned(R)) * MaxBlockThreads + Thread;
+  return (Agent(BlockSerial) * Roles + unsigned(R)) * MaxBlockThreads + Thread;
 }
+
+/// What happens before some point.
+struct Past {
+  Clock All;
+  /// The plain accesses among those that a proxy fence has followed.
+  Clock FencedShared, FencedGlobal;
+
+  void join(const Past &Other) {
+    All.join(Other.All);
+    FencedShared.join(Other.FencedShared);
+    FencedGlobal.join(Other.FencedGlobal);
+  }
+  bool isCopyOf(const Past &Other) const {
+    return All.isCopyOf(Other.All) &&
+           FencedShared.isCopyOf(Other.FencedShared) &&
+           FencedGlobal.isCopyOf(Other.FencedGlobal);
+  }
+};
 
 /// Names the threads that \p Reach holds for a thread of this wave.
 uint64_t domainOf(Scope Reach, uint32_t BlockSerial, unsigned WaveId,
@@ -47,22 +80,23 @@ uint64_t domainOf(Scope Reach, uint32_t BlockSerial, unsigned WaveId,
 
 /// What the releases of one atomic variable have left for its acquires, by
 /// domain.
-using Releases = llvm::SmallDenseMap<uint64_t, Clock, 4>;
+using Releases = llvm::SmallDenseMap<uint64_t, Past, 4>;
 
 /// One lane's part of the order.
 struct Knowledge {
   /// What happens before the lane's next access, other than its own.
-  Clock Seen;
+  Past Seen;
   /// The time of that access.
   Time Now = 0;
-  bool HasNewLoads = false, HasUnfencedStores = false;
+  bool HasNewLoads = false, HasUnconsumedLoads = false,
+       HasUnfencedStores = false;
 
   /// For each scope: what the last release fence covered, and what the next
   /// acquire fence will bring.
   struct Fence {
-    Clock Seen;
+    Past Seen;
     Time Until = 0;
-    Clock Pending;
+    Past Pending;
   };
   std::array<Fence, size_t(Scope::Grid)> Fences;
 
@@ -70,6 +104,10 @@ struct Knowledge {
 };
 
 void fence(Lane &L, Ordering Order);
+/// Of shared memory, of global memory, or of both if \p Where is generic.
+void fenceProxy(Lane &L, Space Where);
+/// What an arrival of \p L at an mbarrier makes known.
+Past pastOfArrival(Lane &L, bool Releases);
 
 /// The ordering that an atomic or volatile load and store bring.
 void observe(Lane &L, const Releases &Variable, Ordering Order);
@@ -79,15 +117,18 @@ void publish(Lane &L, Releases &Variable, Ordering Order);
 enum class Publishes { Nothing, FencedStores, AllStores };
 
 /// Adds to \p Gathered all that \p Lanes have done and seen.
-void gather(Clock &Gathered, Wave &W, LaneMask Lanes,
+void gather(Past &Gathered, Wave &W, LaneMask Lanes,
             Publishes What = Publishes::AllStores);
 /// Lets \p Lanes see \p Gathered.
-void scatter(const Clock &Gathered, Wave &W, LaneMask Lanes);
+void scatter(const Past &Gathered, Wave &W, LaneMask Lanes);
 
 /// A barrier among \p Lanes.
 void synchronize(Wave &W, LaneMask Lanes);
 /// Rule 5.
 void orderLoads(Wave &W, LaneMask Lanes);
+/// Rule 5 at a matrix instruction, which needs the values that \p Waves have
+/// loaded. CUTLASS lets TMA overwrite those with no proxy fence.
+void consumeLoads(llvm::ArrayRef<Wave *> Waves);
 
 } // namespace tessera::sim
 

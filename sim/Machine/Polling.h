@@ -27,6 +27,8 @@ class WaitPoint {
 public:
   /// What \p L waits for, in words that follow "thread 3 ".
   virtual std::string describe(const Lane &L) const = 0;
+  /// Whether a lane may also go on without what it waits for.
+  virtual bool timesOut() const { return false; }
 
 protected:
   ~WaitPoint() = default;

@@ -22,7 +22,6 @@ static LaneMask liveLanes(const Lane &L) { return L.wave().live(); }
 static LaneMask allLanes(const Lane &L) {
   return maskTrailingOnes<LaneMask>(L.target().WaveSize);
 }
-static LaneMask maskedLanes(const Lane &L) { return lanesOfMask(L, 0); }
 
 LaneMask lanesOfMask(const Lane &L, unsigned I) {
   auto Mask = L.get<uint32_t>(I);
@@ -33,11 +32,12 @@ LaneMask lanesOfMask(const Lane &L, unsigned I) {
 }
 
 static constexpr Meeting Active{noLanes};
-static constexpr Meeting Masked{maskedLanes, /*IsAtAnySite=*/true};
+static constexpr Meeting Rejoined{noLanes, false, /*RunsOnce=*/true,
+                                  /*IsInstruction=*/false};
 static constexpr Meeting Live{liveLanes, false, /*RunsOnce=*/true};
 static constexpr Meeting Anywhere{liveLanes, true, true};
 static constexpr Meeting Whole{allLanes, false, true};
-const Meeting *const ActiveLanes = &Active, *const MaskedLanes = &Masked,
+const Meeting *const ActiveLanes = &Active, *const Reconvergence = &Rejoined,
                      *const LiveLanes = &Live,
                      *const LiveLanesAnywhere = &Anywhere,
                      *const WholeWave = &Whole;
@@ -57,11 +57,13 @@ Wave::Wave(Block &Owner, unsigned Id, MutableArrayRef<Lane> Lanes)
 void Wave::runLane() {
   Lane &L = *Lane::Running;
   L.grid().runThread();
-  L.finish();
-  L.wave().Live &= ~L.bit();
-  L.wave().Ready &= ~L.bit();
+  L.exit();
+}
+
+void Wave::remove(Lane &L) {
+  Live &= ~L.bit();
+  Ready &= ~L.bit();
   L.grid().noteProgress();
-  L.yield();
 }
 
 void Wave::resume(Lane &L) {

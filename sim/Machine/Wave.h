@@ -64,6 +64,8 @@ public:
   /// A lane that is blocked stops when it next yields, or its operation ends.
   void block(Lane &L, const WaitPoint &On);
   void wake(Lane &L);
+  /// Notes that \p L has exited.
+  void remove(Lane &L);
 
   /// Lets lanes go on that wait only to reconverge with lanes that are stuck.
   /// Returns false if there are none.

@@ -36,6 +36,8 @@ struct GPU {
   /// Whether code may use what only this architecture has, as with "sm_90a".
   bool isSpecific() const { return !IsAMD && Name.back() == 'a'; }
   bool hasAsyncCopy() const { return !IsAMD && Version >= 80; }
+  /// TMA, and clusters with it.
+  bool hasBulkCopy() const { return !IsAMD && Version >= 90; }
 
   /// The bytes of shared memory that a block gets without asking for more.
   unsigned defaultSharedBytes() const;

@@ -24,7 +24,7 @@ namespace {
 auto fields(GPU &X) { return std::tie(X.Name, X.IsAMD, X.Version, X.WaveSize); }
 auto fields(Ordering &X) { return std::tie(X.Reach, X.Acquires, X.Releases); }
 auto fields(Access &X) { return std::tie(X.Size, X.Alignment, X.Where, X.Writes, X.Order, X.IsUpdate, X.IsCopy); }
-auto fields(Settings &X) { return std::tie(X.FindsRaces, X.FindsUnwritten, X.StopsAtNaN, X.IsDebuggable, X.Seed); }
+auto fields(Settings &X) { return std::tie(X.FindsRaces, X.FindsUnwritten, X.StopsAtNaN, X.Profiles, X.IsDebuggable, X.Seed); }
 auto fields(SourceLine &X) { return std::tie(X.Function, X.File, X.Line, X.InlinedAt, X.IsLibrary); }
 auto fields(CallShape &X) { return std::tie(X.OperandSizes, X.ResultSize, X.Pointer, X.HasHalf, X.HasBFloat); }
 auto fields(ActionInfo &X) { return std::tie(X.Name, X.IsOperation, X.Shape, X.Memory); }
@@ -32,7 +32,7 @@ auto fields(SiteInfo &X) { return std::tie(X.Action, X.Line, X.Order); }
 auto fields(Extent &X) { return std::tie(X.Size, X.Alignment); }
 auto fields(Dim3 &X) { return std::tie(X[0], X[1], X[2]); }
 auto fields(VariableInfo &X) { return std::tie(X.Symbol, X.Name, X.Bytes, X.Where); }
-auto fields(KernelInfo &X) { return std::tie(X.Symbol, X.Name, X.Parameters, X.Shared, X.StaticSharedBytes, X.MaxThreads, X.ClusterSize); }
+auto fields(KernelInfo &X) { return std::tie(X.Symbol, X.Name, X.Parameters, X.Shared, X.StaticSharedBytes, X.MaxThreads, X.ClusterSize, X.HasClusters, X.Registers); }
 auto fields(ModuleInfo &X) { return std::tie(X.Id, X.Target, X.Options, X.Lines, X.Actions, X.Sites, X.Kernels, X.Variables, X.Shared); }
 // clang-format on
 

@@ -63,6 +63,7 @@ struct Settings {
   bool FindsRaces = true;
   bool FindsUnwritten = true;
   bool StopsAtNaN = false;
+  bool Profiles = false;
   /// Whether the code has debug information, and stops a debugger by itself.
   bool IsDebuggable = false;
   /// Zero runs everything in the order of its number.
@@ -131,6 +132,9 @@ struct KernelInfo {
   unsigned MaxThreads = MaxBlockThreads;
   /// What __cluster_dims__ asks for.
   Dim3 ClusterSize = {1, 1, 1};
+  bool HasClusters = false;
+  /// The registers that each thread starts with, if its attributes decide that.
+  unsigned Registers = 0;
 };
 
 struct ModuleInfo {

@@ -43,13 +43,21 @@ Status tessera_sim::allowDynamicShared(const void *Function, int Size) {
   return Success;
 }
 
+Status tessera_sim::allowLargeClusters(const void *Function, bool Allows) {
+  LockedDevice D;
+  Kernel *K = findKernel(D, Function);
+  if (K)
+    K->ClusterLimit = Allows ? 16 : 8;
+  return K ? Success : ErrorInvalidDeviceFunction;
+}
+
 Status tessera_sim::describeKernel(const void *Function, KernelLimits *Limits) {
   LockedDevice D;
   const Kernel *K = findKernel(D, Function);
   if (!K)
     return ErrorInvalidDeviceFunction;
   *Limits = {K->Info.StaticSharedBytes, K->DynamicSharedLimit,
-             int(K->Info.MaxThreads)};
+             int(K->Info.MaxThreads), int(K->ClusterLimit)};
   return Success;
 }
 
@@ -73,8 +81,16 @@ static Status checkLaunch(const Kernel &K, const LaunchShape &S,
       return Reject(ErrorInvalidClusterSize,
                     "its grid is no whole number of clusters");
   }
-  if (volume(S.ClusterSize) > 8)
-    return Reject(ErrorInvalidClusterSize, "a cluster may have only 8 blocks");
+  if (unsigned Limit = Target.hasBulkCopy() ? K.ClusterLimit : 1;
+      volume(S.ClusterSize) > Limit)
+    return Reject(ErrorInvalidClusterSize,
+                  "a cluster may have only " + Twine(Limit) + " blocks");
+  if (K.Info.HasClusters && S.ClusterSize != K.Info.ClusterSize)
+    return Reject(ErrorInvalidClusterSize,
+                  "its __cluster_dims__ differ from the launch's");
+  if (S.IsCooperative && !Grid::fitsAtOnce(S))
+    return Reject(ErrorCooperativeLaunchTooLarge,
+                  "its blocks cannot all run at once");
   if (*max_element(S.BlockSize) > K.Info.MaxThreads ||
       volume(S.BlockSize) > K.Info.MaxThreads)
     return Reject(ErrorInvalidConfiguration, "a block may have only " +
@@ -89,7 +105,7 @@ static Status checkLaunch(const Kernel &K, const LaunchShape &S,
   return Success;
 }
 
-static void run(const Kernel &K, const LaunchShape &Shape, void **Arguments,
+static void run(const Kernel &K, LaunchShape Shape, void **Arguments,
                 Memory &Mem) {
   // The parameters lie in constant memory, which all threads share.
   BumpPtrAllocator Storage;
@@ -110,11 +126,42 @@ static void run(const Kernel &K, const LaunchShape &Shape, void **Arguments,
   SignalStack ForOverflows;
   Memory::Visit All(Mem, DeviceRange);
 
+  constexpr size_t WorkspaceBytes = 8;
+  if (Shape.IsCooperative) {
+    Shape.Workspace = Mem.allocate(WorkspaceBytes, Origin::Managed);
+    std::memset(Shape.Workspace, 0, WorkspaceBytes);
+  }
   Grid(K, Shape, Parameters.data(), Mem).run();
+  if (Shape.Workspace)
+    Mem.release(*Mem.startingAt(Shape.Workspace));
 
   std::fesetenv(&HostEnvironment);
   for (void *Copy : Parameters)
     Mem.remove(reinterpret_cast<uintptr_t>(Copy));
+}
+
+Status tessera_sim::launch(const void *Function, const unsigned *Grid,
+                           const unsigned *Block, void **Arguments,
+                           size_t Shared, const void *Stream,
+                           LaunchOptions Options) {
+  if (Status S = checkStream(Stream))
+    return S;
+  LockedDevice D;
+  const Kernel *K = findKernel(D, Function);
+  if (!K)
+    return ErrorInvalidDeviceFunction;
+  auto Triple = [](const unsigned *X) { return Dim3{X[0], X[1], X[2]}; };
+  bool HasClusters = Triple(Options.Cluster) != Dim3{};
+  LaunchShape Shape{Triple(Grid),
+                    Triple(Block),
+                    HasClusters ? Triple(Options.Cluster) : K->Info.ClusterSize,
+                    Shared,
+                    HasClusters || K->Info.HasClusters,
+                    Options.IsCooperative};
+  Status S = checkLaunch(*K, Shape, D->Target);
+  if (S == Success)
+    run(*K, Shape, Arguments, D->Mem);
+  return S;
 }
 
 namespace {
@@ -136,17 +183,8 @@ extern "C" {
 
 Status cudaLaunchKernel(const void *Function, Dim3 Grid, Dim3 Block,
                         void **Arguments, size_t Shared, void *Stream) {
-  if (Status S = checkStream(Stream))
-    return S;
-  LockedDevice D;
-  const Kernel *K = findKernel(D, Function);
-  if (!K)
-    return ErrorInvalidDeviceFunction;
-  LaunchShape Shape{Grid, Block, K->Info.ClusterSize, Shared};
-  Status S = checkLaunch(*K, Shape, D->Target);
-  if (S == Success)
-    run(*K, Shape, Arguments, D->Mem);
-  return S;
+  return launch(Function, Grid.data(), Block.data(), Arguments, Shared, Stream,
+                {});
 }
 
 int __cudaPushCallConfiguration(Dim3 Grid, Dim3 Block, size_t Shared,

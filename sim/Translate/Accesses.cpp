@@ -196,45 +196,7 @@ bool AccessBuilder::lower() {
   return true;
 }
 
-/// Turns an intrinsic such as llvm.nvvm.atomic.add.gen.i.cta into an
-/// instruction.
-static void expandScopedAtomic(CallInst &Call) {
-  StringRef Name = calleeName(Call);
-  if (!Name.consume_front("llvm.nvvm.atomic.") || !Name.contains(".gen."))
-    return;
-  IRBuilder<> B(&Call);
-  SyncScope::ID Reach = Name.contains(".cta")
-                            ? B.getContext().getOrInsertSyncScopeID("block")
-                            : SyncScope::ID(SyncScope::System);
-  constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
-  Value *Pointer = Call.getArgOperand(0), *X = Call.getArgOperand(1);
-  using RMW = AtomicRMWInst;
-  auto Operation =
-      StringSwitch<RMW::BinOp>(Name.split('.').first)
-          .Case("add", X->getType()->isIntegerTy() ? RMW::Add : RMW::FAdd)
-          .Case("exch", RMW::Xchg)
-          .Case("min", RMW::Min)
-          .Case("max", RMW::Max)
-          .Case("inc", RMW::UIncWrap)
-          .Case("dec", RMW::UDecWrap)
-          .Case("and", RMW::And)
-          .Case("or", RMW::Or)
-          .Case("xor", RMW::Xor)
-          .Default(RMW::BAD_BINOP);
-  Call.replaceAllUsesWith(
-      Name.starts_with("cas")
-          ? B.CreateExtractValue(
-                B.CreateAtomicCmpXchg(Pointer, X, Call.getArgOperand(2), {},
-                                      Relaxed, Relaxed, Reach),
-                0)
-          : B.CreateAtomicRMW(Operation, Pointer, X, {}, Relaxed, Reach));
-  Call.eraseFromParent();
-}
-
 void checkAccesses(Function &F, Translation &T) {
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      expandScopedAtomic(*Call);
   for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
     if (!isExempt(*I) && AccessBuilder(*I, T).lower())
       I->eraseFromParent();

@@ -10,6 +10,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Program/Opcode.h"
 #include "Translate/Steps.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -133,13 +134,14 @@ static void checkDivision(Instruction &I, Translation &T) {
             "integer division by zero or with overflow");
 }
 
-/// Matrix instructions, whose operands lie in many lanes, check themselves.
+/// PTX's instructions and AMD's matrix instructions check themselves.
 static void checkForNaN(Instruction &I, Translation &T) {
   auto *Call = dyn_cast<CallInst>(&I);
   bool Computes =
       Call ? Call->getCalledFunction() &&
                  Call->getCalledFunction()->isDeclaration() &&
                  (!Call->isConvergent() || !isa<IntrinsicInst>(Call)) &&
+                 !calleeName(*Call).starts_with(PTXPrefix) &&
                  !calleeName(*Call).contains("mma") &&
                  !calleeName(*Call).contains("image")
            : isa<BinaryOperator>(I);

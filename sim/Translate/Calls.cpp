@@ -12,6 +12,7 @@
 
 #include "Instructions/Instructions.h"
 #include "Program/Marks.h"
+#include "Program/Opcode.h"
 #include "Translate/Steps.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -135,8 +136,12 @@ static ActionInfo describe(const CallInst &Call) {
                                        : Space::Generic,
                   Data->isHalfTy(),
                   Data->isBFloatTy()};
-  for (const Value *Argument : Call.args())
-    Shape.OperandSizes.push_back(frameSize(Argument->getType()));
+  for (const Use &Argument : Call.args()) {
+    if (!Call.getAttributes().hasParamAttr(Argument.getOperandNo(),
+                                           ContinuesOperand))
+      Shape.OperandSizes.push_back(0);
+    Shape.OperandSizes.back() += frameSize(Argument->getType());
+  }
   Intrinsic::ID ID = Call.getIntrinsicID();
   return {(ID ? Intrinsic::getBaseName(ID) : calleeName(Call)).str(),
           /*IsOperation=*/true, Shape};
@@ -161,6 +166,9 @@ static void modelCall(CallInst &Call, SiteMap &Models, Translation &T) {
   ActionInfo Does = describe(Call);
   if (Model Op = model({Does.Shape, Does.Name, Target}))
     Models[&Call] = {T.site(Call, Does), *Op};
+  else if (StringRef Name = F->getName(); Name.consume_front(PTXPrefix))
+    T.refuse(Call,
+             "PTX's '" + Name + "' with these operands on " + Target.Name);
   else if (!runsOnHost(*F))
     T.refuse(Call, demangle(F->getName()) + " in waves of " +
                        Twine(Target.WaveSize) + " on " + Target.Name);
@@ -241,7 +249,8 @@ static void execute(CallInst &Call, const Modelled &As, Translation &T) {
   unsigned Size = frameSize(Call.getType()), Offset = 0;
   for (Value *Operand : Call.args())
     Size += frameSize(Operand->getType());
-  Value *Frame = T.frame(B, Size);
+  // A model may take a narrow register for a wide one.
+  Value *Frame = T.frame(B, Size + sizeof(uint64_t));
   auto Next = [&](Type *Of) {
     return B.CreateConstGEP1_64(B.getInt8Ty(), Frame,
                                 std::exchange(Offset, Offset + frameSize(Of)));
@@ -259,14 +268,10 @@ static void execute(CallInst &Call, const Modelled &As, Translation &T) {
     Value *Loaded = B.CreateAlignedLoad(Of, Next(Of), Align(1));
     return IsAlwaysWritten ? exempt(Loaded) : Loaded;
   };
-  if (Call.getType()->isStructTy()) {
-    Value *Members = PoisonValue::get(Call.getType());
-    for (auto [Index, Member] : enumerate(Call.getType()->subtypes()))
-      Members = B.CreateInsertValue(Members, Load(Member), Index);
-    Call.replaceAllUsesWith(Members);
-  } else if (!Call.getType()->isVoidTy()) {
+  if (Call.getType()->isStructTy())
+    replaceMembers(Call, B, [&](unsigned, Type *Of) { return Load(Of); });
+  else if (!Call.getType()->isVoidTy())
     Call.replaceAllUsesWith(Load(Call.getType()));
-  }
   Call.eraseFromParent();
 }
 

@@ -26,7 +26,7 @@ static VariableInfo describe(const GlobalVariable &V) {
   const DataLayout &DL = V.getDataLayout();
   auto Where = Space(V.getAddressSpace());
   return {V.getName().str(),
-          V.hasName() ? demangle(V.getName()) : "unnamed",
+          V.hasName() ? abbreviated(demangle(V.getName())) : "unnamed",
           {DL.getTypeAllocSize(V.getValueType()),
            unsigned(V.getPointerAlignment(DL).value())},
           V.isConstant() || Where == Space::Constant ? Space::Constant
@@ -76,7 +76,7 @@ static SmallVector<unsigned> numbersOf(const Function &F, StringRef Name) {
 static KernelInfo describe(Function &F, const Translation &T) {
   KernelInfo K;
   K.Symbol = F.getName();
-  K.Name = demangle(F.getName());
+  K.Name = abbreviated(demangle(F.getName()));
   const DataLayout &DL = F.getDataLayout();
   for (Argument &A : F.args()) {
     Type *InMemory = A.getPointeeInMemoryValueType();
@@ -98,6 +98,11 @@ static KernelInfo describe(Function &F, const Translation &T) {
       K.MaxThreads = std::min(K.MaxThreads, Limits.back());
   for (auto [To, From] : zip(K.ClusterSize, numbersOf(F, "nvvm.cluster_dim")))
     To = std::max(From, 1U);
+  K.HasClusters = F.hasFnAttribute("nvvm.cluster_dim");
+  if (unsigned Blocks = F.getFnAttributeAsParsedInteger("nvvm.minctasm");
+      Blocks && F.hasFnAttribute("nvvm.maxntid"))
+    K.Registers = std::min<unsigned>(
+        alignDown(65536 / alignTo(K.MaxThreads, 128) / Blocks, 8), 256);
   return K;
 }
 

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Steps.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -29,7 +30,7 @@ static void copyArgument(Argument &A) {
   Function &F = *A.getParent();
   bool StaysInPlace =
       F.hasKernelCallingConv() &&
-      (A.onlyReadsMemory() ||
+      ((A.onlyReadsMemory() && !PointerMayBeCaptured(&A, true)) ||
        F.getAttributes().hasParamAttr(A.getArgNo(), "nvvm.grid_constant"));
   if (!A.hasByValAttr() || StaysInPlace)
     return;

@@ -18,6 +18,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace tessera::sim {
 
 /// Describes a module while it is translated, and emits calls to the hooks of
@@ -74,6 +78,23 @@ llvm::Value *callOperation(llvm::IRBuilderBase &B, const llvm::Twine &Name,
                            llvm::Type *Result,
                            llvm::ArrayRef<llvm::Value *> Operands);
 
+/// The attribute of an argument that a model gets as part of the operand
+/// before.
+constexpr llvm::StringLiteral ContinuesOperand = "continues-operand";
+
+/// Replaces the uses of \p Call, which gives a struct. \p Member makes each
+/// member in turn, given its index and its type.
+void replaceMembers(
+    llvm::CallInst &Call, llvm::IRBuilderBase &B,
+    llvm::function_ref<llvm::Value *(unsigned, llvm::Type *)> Member);
+
+/// A name for reports. A long one loses its template arguments and parameters.
+std::string abbreviated(llvm::StringRef Name);
+
+/// The GPU's back end, as it would compile \p F.
+std::unique_ptr<llvm::TargetMachine>
+createMachineFor(const llvm::Function &F, llvm::CodeGenOptLevel Level);
+
 /// Marks \p I as the simulator's own, which no later step checks.
 template <typename T> T *exempt(T *V) {
   if (auto *I = llvm::dyn_cast<llvm::Instruction>(V))
@@ -87,6 +108,13 @@ inline bool isExempt(const llvm::Instruction &I) {
 inline llvm::StringRef calleeName(const llvm::CallBase &Call) {
   return Call.getCalledOperand()->getName();
 }
+
+/// For the profile: merges neighbouring accesses as the back end would.
+void mergeAccesses(llvm::Function &F);
+
+/// Turns NVIDIA's intrinsics and inline assembly into plain IR, and calls of
+/// the models of PTX's opcodes.
+void expandPTX(Translation &T);
 
 /// Lists the kernels and variables, and checks them against the GPU's limits.
 llvm::Error describeModule(Translation &T);
@@ -102,6 +130,9 @@ void adaptArithmetic(Translation &T);
 /// that the host has.
 void adaptArguments(Translation &T);
 void adaptPointers(llvm::Function &F, Translation &T);
+
+/// For the profile: has the lanes of a wave meet before each access.
+void addRequests(llvm::Function &F);
 
 /// Checks loads and stores, and makes atomic operations plain ones.
 void checkAccesses(llvm::Function &F, Translation &T);

@@ -115,22 +115,29 @@ Error translate(Module &M, const TranslationOptions &Options,
                 raw_pwrite_stream &Object) {
   InitializeAllTargets();
   InitializeAllTargetMCs();
-  InitializeNativeTargetAsmPrinter();
+  InitializeAllAsmPrinters();
   verify(M, "the device code");
   Translation T(M, Options);
+  auto Defined = [&] {
+    return make_filter_range(M, [](Function &F) { return !F.isDeclaration(); });
+  };
+  if (Options.Options.Profiles)
+    for_each(Defined(), mergeAccesses);
+  if (!Options.Target.IsAMD)
+    expandPTX(T);
   if (Error E = describeModule(T))
     return E;
 
   // A shared variable's address differs between blocks.
   convertUsersOfConstantsToInstructions(to_vector_of<Constant *>(T.Shared));
-  auto Defined = [&] {
-    return make_filter_range(M, [](Function &F) { return !F.isDeclaration(); });
-  };
+
   for_each(Defined(), expandVectorIntrinsics);
   allowConstantMisalignment(M);
   adaptArithmetic(T);
   adaptArguments(T);
   for (Function &F : Defined()) {
+    if (Options.Options.Profiles)
+      addRequests(F);
     adaptPointers(F, T);
     checkAccesses(F, T);
     fixLayout(F, T);

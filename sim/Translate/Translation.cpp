@@ -9,10 +9,13 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Machine/Report.h"
 #include "Translate/Steps.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -33,6 +36,21 @@ Translation::Translation(Module &M, const TranslationOptions &Options)
   Current->setAlignment(Align::Of<CurrentLane>());
 }
 
+std::string abbreviated(StringRef Name) {
+  if (Name.size() <= 100)
+    return Name.str();
+  std::string Short;
+  unsigned Depth = 0;
+  for (char C : Name) {
+    if (Depth && (C == '>' || C == ')') && !--Depth)
+      Short += StringRef(Short).ends_with("operator(") ? "" : "...";
+    if (!Depth)
+      Short += C;
+    Depth += C == '<' || C == '(';
+  }
+  return Short;
+}
+
 unsigned Translation::lineOf(const DILocation *Location) {
   if (!Location)
     return 0;
@@ -50,7 +68,7 @@ unsigned Translation::lineOf(const DILocation *Location) {
       Location->getDirectory() == Function->getUnit()->getDirectory()
           ? Location->getFilename()
           : Path.str();
-  Info.Lines.push_back({Function->getName().str(), Name.str(),
+  Info.Lines.push_back({abbreviated(Function->getName()), Name.str(),
                         Location->getLine(), InlinedAt,
                         any_of(Options.Libraries, [&](StringRef Directory) {
                           return Path.starts_with(Directory);
@@ -78,6 +96,39 @@ static CallInst *callByName(IRBuilderBase &B, const Twine &Name, Type *Result,
 Value *callOperation(IRBuilderBase &B, const Twine &Name, Type *Result,
                      ArrayRef<Value *> Operands) {
   return callByName(B, "__tessera_sim_" + Name, Result, Operands);
+}
+
+void replaceMembers(CallInst &Call, IRBuilderBase &B,
+                    function_ref<Value *(unsigned, Type *)> Member) {
+  SmallVector<Value *> Members;
+  for (Type *T : Call.getType()->subtypes())
+    Members.push_back(Member(Members.size(), T));
+  for (User *U : make_early_inc_range(Call.users()))
+    if (auto *Part = dyn_cast<ExtractValueInst>(U)) {
+      Part->replaceAllUsesWith(Members[*Part->idx_begin()]);
+      Part->eraseFromParent();
+    }
+  if (Call.use_empty())
+    return;
+  Value *All = PoisonValue::get(Call.getType());
+  for (auto [Index, V] : enumerate(Members))
+    All = B.CreateInsertValue(All, V, Index);
+  Call.replaceAllUsesWith(All);
+}
+
+std::unique_ptr<TargetMachine> createMachineFor(const Function &F,
+                                                CodeGenOptLevel Level) {
+  const Triple &GPU = F.getParent()->getTargetTriple();
+  std::string Problem;
+  const llvm::Target *Target = TargetRegistry::lookupTarget(GPU, Problem);
+  if (!Target)
+    fail(Problem);
+  auto Text = [&](StringRef Name) {
+    return F.getFnAttribute(Name).getValueAsString();
+  };
+  return std::unique_ptr<TargetMachine>(Target->createTargetMachine(
+      GPU, Text("target-cpu"), Text("target-features"), {}, std::nullopt,
+      std::nullopt, Level));
 }
 
 CallInst *Translation::hook(IRBuilderBase &B, StringRef Name,

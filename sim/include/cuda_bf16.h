@@ -14,6 +14,10 @@
 
 #include <cuda_fp16.h>
 
+// For the toolkit's headers that include this one by its path.
+#define __CUDA_BF16_H__
+#define __CUDA_BF16_TYPES_EXIST__
+
 #define TS_T __nv_bfloat16
 #define TS_PAIR __nv_bfloat162
 #define TS_DIGITS 7

@@ -14,6 +14,10 @@
 
 #include <tessera_sim/small_float.h>
 
+// For the toolkit's headers that include this one by its path.
+#define __CUDA_FP16_H__
+#define __CUDA_FP16_TYPES_EXIST__
+
 #define TS_T __half
 #define TS_PAIR __half2
 #define TS_DIGITS 10

@@ -14,6 +14,7 @@
 #define TESSERA_SIM_INCLUDE_ABI_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 // The name, number and text of each, with CUDA's first where HIP's differ.
 // clang-format off
@@ -36,6 +37,7 @@
   X(ErrorIllegalAddress, ErrorIllegalAddress, 700, "an illegal memory access was encountered", "an illegal memory access was encountered") \
   X(ErrorLaunchOutOfResources, ErrorLaunchOutOfResources, 701, "too many resources requested for launch", "too many resources requested for launch") \
   X(ErrorLaunchFailure, ErrorLaunchFailure, 719, "unspecified launch failure", "unspecified launch failure") \
+  X(ErrorCooperativeLaunchTooLarge, ErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch", "too many blocks in cooperative launch") \
   X(ErrorNotSupported, ErrorNotSupported, 801, "operation not supported", "operation not supported") \
   X(ErrorInvalidClusterSize, ErrorInvalidClusterSize, 912, "a kernel launch error has occurred due to cluster misconfiguration", "invalid cluster size") \
   X(ErrorUnknown, ErrorUnknown, 999, "unknown error", "unknown error")
@@ -56,8 +58,18 @@ enum MemoryKind { OtherMemory, PinnedMemory, DeviceMemory, ManagedMemory };
 
 struct KernelLimits {
   size_t StaticShared, DynamicShared;
-  int Threads;
+  int Threads, ClusterBlocks;
 };
+
+/// What a launch's attributes ask for. A cluster of zeros is none.
+struct LaunchOptions {
+  unsigned Cluster[3];
+  bool IsCooperative;
+};
+
+/// Few enough for a persistent grid to be quick, and enough for its blocks to
+/// share the work.
+constexpr int multiprocessors = 8;
 
 struct Properties {
   const char *Arch;
@@ -82,7 +94,19 @@ Status fill(void *To, int Byte, size_t Size);
 Status findVariable(const void *Symbol, void **Address, size_t *Size);
 
 Status allowDynamicShared(const void *Function, int Size);
+Status allowLargeClusters(const void *Function, bool Allows);
 Status describeKernel(const void *Function, KernelLimits *Limits);
+Status launch(const void *Function, const unsigned *Grid, const unsigned *Block,
+              void **Arguments, size_t Shared, const void *Stream,
+              LaunchOptions Options);
+
+/// These fail as the driver does, and leave the last status alone.
+Status encodeTensorMap(void *Map, unsigned Type, unsigned Rank, void *Address,
+                       const uint64_t *Sizes, const uint64_t *Strides,
+                       const uint32_t *Box, const uint32_t *Steps,
+                       unsigned Interleave, unsigned Swizzle,
+                       unsigned Promotion, unsigned Fill);
+Status moveTensorMap(void *Map, void *Address);
 
 Status createStream(void **Stream);
 Status checkStream(const void *Stream);

@@ -13,12 +13,14 @@
 
 // clang-format off
 #define TS_ERROR TS_API(Error_t)
+#define TS_ONLY_CUDA(text) TS_PICK(text, )
 
-enum TS_ERROR {
+enum TS_PICK(cudaError, hipError_t) {
 #define TS_STATUS(name, hip_name, value, text, hip_text) TS_PICK(cuda##name, hip##hip_name) = value,
   TESSERA_SIM_STATUSES(TS_STATUS)
 #undef TS_STATUS
 };
+TS_ONLY_CUDA(using cudaError_t = cudaError;)
 
 inline const char *TS_API(GetErrorString)(TS_ERROR error) {
 #define TS_STATUS(name, hip_name, value, text, hip_text) error == value ? TS_PICK(text, hip_text) :
@@ -37,15 +39,19 @@ enum TS_API(MemcpyKind) {
 };
 enum TS_API(FuncAttribute) {
   TS_API(FuncAttributeMaxDynamicSharedMemorySize) = 8,
-  TS_API(FuncAttributePreferredSharedMemoryCarveout)
+  TS_API(FuncAttributePreferredSharedMemoryCarveout),
+  TS_ONLY_CUDA(cudaFuncAttributeNonPortableClusterSizeAllowed = 14)
 };
 enum : unsigned {
   TS_API(StreamDefault) = 0, TS_API(StreamNonBlocking) = 1,
   TS_API(EventDefault) = 0, TS_API(EventBlockingSync) = 1, TS_API(EventDisableTiming) = 2,
   TS_API(MemAttachGlobal) = 1, TS_API(MemAttachHost) = 2,
-  TS_API(HostAllocDefault) = 0, TS_API(HostAllocPortable) = 1, TS_API(HostAllocMapped) = 2
+  TS_API(HostAllocDefault) = 0, TS_API(HostAllocPortable) = 1, TS_API(HostAllocMapped) = 2,
+  TS_API(OccupancyDefault) = 0, TS_API(OccupancyDisableCachingOverride) = 1
 };
 enum { TS_API(CpuDeviceId) = -1 };
+enum TS_API(ComputeMode) { TS_API(ComputeModeDefault), TS_API(ComputeModeProhibited) = 2 };
+enum TS_API(FuncCache) { TS_API(FuncCachePreferNone), TS_API(FuncCachePreferShared), TS_API(FuncCachePreferL1), TS_API(FuncCachePreferEqual) };
 struct TS_API(FuncAttributes) {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;
@@ -140,7 +146,16 @@ extern "C" TS_ERROR TS_API(LaunchKernel)(const void *, dim3, dim3, void **, size
 template <class T> TS_CALL(LaunchKernel, (T *f, dim3 grid, dim3 block, void **arguments, size_t shared = 0, TS_STREAM),
                            TS_API(LaunchKernel)((const void *)f, grid, block, arguments, shared, stream))
 template <class T> TS_CALL(FuncSetAttribute, (T *f, TS_API(FuncAttribute) a, int value),
-                           a == TS_API(FuncAttributeMaxDynamicSharedMemorySize) ? allowDynamicShared((const void *)f, value) : Success)
+                           a == TS_API(FuncAttributeMaxDynamicSharedMemorySize) ? allowDynamicShared((const void *)f, value)
+                           TS_ONLY_CUDA(: a == cudaFuncAttributeNonPortableClusterSizeAllowed ? allowLargeClusters((const void *)f, value))
+                           : Success)
+template <class T> TS_CALL(FuncSetCacheConfig, (T *, TS_API(FuncCache)), Success)
+template <class T> TS_CALL(LaunchCooperativeKernel, (T *f, dim3 grid, dim3 block, void **arguments, size_t shared = 0, TS_STREAM),
+                           launch((const void *)f, grid, block, arguments, shared, stream, {{}, true}))
+template <class T> TS_CALL(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags, (int *blocks, T *f, int threads, size_t shared, unsigned),
+                           occupancy(blocks, (const void *)f, threads, shared))
+template <class T> TS_CALL(OccupancyMaxPotentialBlockSize, (int *grid, int *threads, T *f, size_t shared = 0, int limit = 0),
+                           bestBlockSize(grid, threads, (const void *)f, shared, limit))
 template <class T> TS_CALL(OccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, T *f, int threads, size_t shared),
                            occupancy(blocks, (const void *)f, threads, shared))
 template <class T> TS_ERROR TS_API(FuncGetAttributes)(TS_API(FuncAttributes) *a, T *f) {
@@ -159,6 +174,7 @@ template <class T> TS_ERROR TS_API(FuncGetAttributes)(TS_API(FuncAttributes) *a,
 #undef TS_FROM_SYMBOL
 #undef TS_KIND
 #undef TS_LIST
+#undef TS_ONLY_CUDA
 #undef TS_STREAM
 #undef TS_TO_SYMBOL
 #undef TS_PICK

@@ -16,10 +16,6 @@
 
 namespace tessera_sim {
 
-/// Few enough for a persistent grid to be quick, and enough for its blocks to
-/// share the work.
-constexpr int multiprocessors = 8;
-
 /// The properties that both SDKs have.
 struct DeviceProperties {
   char name[256];
@@ -87,6 +83,7 @@ constexpr int clockKilohertz = 1000000;
   X(MaxRegistersPerBlock, 12, MaxRegistersPerBlock, 71, p.regsPerBlock) \
   X(ClockRate, 13, ClockRate, 5, clockKilohertz) \
   X(MultiProcessorCount, 16, MultiprocessorCount, 63, p.multiProcessorCount) \
+  X(ComputeMode, 20, ComputeMode, 6, 0) \
   X(Integrated, 18, Integrated, 16, p.integrated) \
   X(CanMapHostMemory, 19, CanMapHostMemory, 3, p.canMapHostMemory) \
   X(ConcurrentKernels, 31, ConcurrentKernels, 8, p.concurrentKernels) \
@@ -191,6 +188,37 @@ inline Status occupancy(int *blocks, const void *function, int threads,
          most * bytes > p.sharedMemPerMultiprocessor)
     --most;
   return give(blocks, int(most));
+}
+
+/// The largest block of those that fill a multiprocessor best.
+inline Status bestBlockSize(int *grid, int *threads, const void *function,
+                            size_t dynamic, int limit) {
+  int most = 0, step = properties().WaveSize;
+  for (int size = step; size <= (limit ? limit : 1024); size += step) {
+    int blocks = 0;
+    if (Status s = occupancy(&blocks, function, size, dynamic))
+      return s;
+    if (blocks && blocks * size >= most)
+      most = blocks * size, *threads = size, *grid = blocks * multiprocessors;
+  }
+  return Success;
+}
+
+inline Status launch(const void *function, dim3 grid, dim3 block,
+                     void **arguments, size_t shared, const void *stream,
+                     LaunchOptions options) {
+  unsigned blocks[] = {grid.x, grid.y, grid.z},
+           threads[] = {block.x, block.y, block.z};
+  return launch(function, blocks, threads, arguments, shared, stream, options);
+}
+
+/// Converts arguments to a kernel's parameters, and passes their addresses on.
+template <class... Parameters, class F>
+auto withAddresses(void (*)(Parameters...), F use) {
+  return [use](Parameters... values) {
+    void *addresses[] = {(void *)&values..., nullptr};
+    return use(addresses);
+  };
 }
 
 } // namespace tessera_sim

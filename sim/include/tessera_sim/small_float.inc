@@ -147,8 +147,13 @@ TS_DEVICE(TS_PAIR atomicAdd(TS_PAIR *p, TS_PAIR x), {atomicAdd(&p->x, x.x), atom
   TS_DEVICE(TS_T name(unsigned mask, TS_T a, Lane n, int width = warpSize), name(mask, TS_PAIR(a, a), n, width).x)
 TS_SHUFFLE(__shfl_sync, int) TS_SHUFFLE(__shfl_xor_sync, int)
 TS_SHUFFLE(__shfl_up_sync, unsigned) TS_SHUFFLE(__shfl_down_sync, unsigned)
-TS_DEVICE(TS_T __ldg(const TS_T *p), *p)
-TS_DEVICE(TS_PAIR __ldg(const TS_PAIR *p), *p)
+#define TS_LOAD(name) TS_DEVICE(TS_T name(const TS_T *p), *p) TS_DEVICE(TS_PAIR name(const TS_PAIR *p), *p)
+#define TS_STORE(name) TS_DEVICE(void name(TS_T *p, TS_T x), void(*p = x)) TS_DEVICE(void name(TS_PAIR *p, TS_PAIR x), void(*p = x))
+TS_LOAD(__ldg) TS_LOAD(__ldca) TS_LOAD(__ldcg) TS_LOAD(__ldcs) TS_LOAD(__ldcv) TS_LOAD(__ldlu)
+TS_STORE(__stcg) TS_STORE(__stcs) TS_STORE(__stwb) TS_STORE(__stwt)
+TS_UNARY(TS_DEVICE, htanh_approx, h2tanh_approx, htanh(a))
+TS_DEVICE(TS_PAIR __hcmadd(const TS_PAIR a, const TS_PAIR b, const TS_PAIR c),
+          {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))})
 #endif
 
 #ifdef TS_NAME
@@ -206,6 +211,7 @@ TS_BOTH(TS_PAIR TS_NAME(__highs2, 2)(TS_PAIR p, TS_PAIR q), {p.y, q.y})
 #undef TS_DIGITS
 #undef TS_FROM
 #undef TS_INTEGER
+#undef TS_LOAD
 #undef TS_MATH
 #undef TS_MODE
 #undef TS_NAME
@@ -218,6 +224,7 @@ TS_BOTH(TS_PAIR TS_NAME(__highs2, 2)(TS_PAIR p, TS_PAIR q), {p.y, q.y})
 #undef TS_SATURATE
 #undef TS_SHUFFLE
 #undef TS_SIGNS
+#undef TS_STORE
 #undef TS_T
 #undef TS_TERNARY
 #undef TS_TEST

@@ -44,6 +44,23 @@ TESSERA_SIM_VECTORS(float, float)
 TESSERA_SIM_VECTORS(double, double)
 #undef TESSERA_SIM_VECTORS
 
+// CUDA 13 states the alignment of the widest.
+#define TESSERA_SIM_ALIGNED(name, T, bytes)                                    \
+  struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; };                  \
+  TESSERA_SIM_BOTH name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, \
+                                                                T w) {         \
+    return {x, y, z, w};                                                       \
+  }
+#define TESSERA_SIM_WIDE(name, T)                                              \
+  TESSERA_SIM_ALIGNED(name, T, 16) TESSERA_SIM_ALIGNED(name, T, 32)
+TESSERA_SIM_WIDE(long, long)
+TESSERA_SIM_WIDE(ulong, unsigned long)
+TESSERA_SIM_WIDE(longlong, long long)
+TESSERA_SIM_WIDE(ulonglong, unsigned long long)
+TESSERA_SIM_WIDE(double, double)
+#undef TESSERA_SIM_WIDE
+#undef TESSERA_SIM_ALIGNED
+
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)

@@ -3,9 +3,9 @@
 // RUN: tessera-sim --arch=sm_80 --no-races --no-unwritten %s
 // RUN: not tessera-sim --arch=sm_80 %s -- row 2>&1 | FileCheck %s --check-prefix=ROW
 // RUN: not tessera-sim --arch=sm_80 %s -- global 2>&1 | FileCheck %s --check-prefix=GLOBAL
-// ROW: misaligned access: llvm.nvvm.ldmatrix{{.*}} needs 16-byte alignment
+// ROW: misaligned access: ldmatrix{{.*}} needs 16-byte alignment
 // ROW-NEXT: lane 1
-// GLOBAL: shared access to memory that is not shared: llvm.nvvm.ldmatrix
+// GLOBAL: shared access to memory that is not shared: ldmatrix
 
 #include "Inputs/expect.h"
 

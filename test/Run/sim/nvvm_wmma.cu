@@ -2,8 +2,8 @@
 // RUN: tessera-sim --arch=sm_80 %s
 // RUN: not tessera-sim --arch=sm_80 %s -- 8 0 2>&1 | FileCheck %s --check-prefix=POINTER
 // RUN: not tessera-sim --arch=sm_80 %s -- 0 4 2>&1 | FileCheck %s --check-prefix=STRIDE
-// POINTER: misaligned access: llvm.nvvm.wmma.m16n16k16.load.a{{.*}} needs 32-byte alignment
-// STRIDE: misaligned access: the stride of llvm.nvvm.wmma.m16n16k16.load.a{{.*}} is 104 bytes
+// POINTER: misaligned access: wmma.load.a{{.*}} needs 32-byte alignment
+// STRIDE: misaligned access: the stride of wmma.load.a{{.*}} is 104 bytes
 
 #include "Inputs/expect.h"
 #include <cuda_bf16.h>

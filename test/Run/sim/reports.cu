@@ -55,7 +55,7 @@ extern "C" __global__ void faulty(int *p, int *other, int n) {
 #elif defined(EXITED)
   // RUN: %{run} --arch=sm_80 -DEXITED %{check}=EXITED
   // RUN: %{run} --arch=gfx1100 -DEXITED %{check}=EXITED
-  // EXITED: 2 of 32 lanes miss the wave-wide operation llvm.{{.*}}wmma{{.*}}: lane 30 has exited
+  // EXITED: 2 of 32 lanes miss the wave-wide operation {{.*}}wmma{{.*}}: lane 30 has exited
   // EXITED-NEXT: in kernel 'faulty'
   if (i < 30)
     p[i] = multiply(p[i])[0];
