@@ -12,6 +12,7 @@
 #include "Lower/Pipeline.h"
 #include "IR/Matrix.h"
 #include "Lower/Linkage.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -26,8 +27,10 @@ struct Normalize : PassInfoMixin<Normalize> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed = removeTargetLinkage(M);
-    for (Function &F : M)
+    for (Function &F : M) {
       Changed |= makeColumnMajor(F);
+      Changed |= restoreClusterDimensions(F);
+    }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };

@@ -78,6 +78,11 @@ void cutLongBlocks(llvm::Function &F);
 void requestHolds(llvm::Function &F);
 bool holdWaveInstructions(llvm::Module &M);
 
+/// DroppedClusterDimensions.cpp: gives a kernel the cluster that an assumption
+/// such as "tessera.cluster 2x1x1" names.
+constexpr llvm::StringLiteral ClusterDimensionsMark = "tessera.cluster ";
+bool restoreClusterDimensions(llvm::Function &F);
+
 /// GenericWmmaPointers.cpp: gives wmma.load and wmma.store their shared or
 /// global form where the pointer's origin is known, whoever emitted them.
 bool specializeWmmaPointers(llvm::Module &M);

@@ -14,6 +14,7 @@
 #include "Machine/MBarrier.h"
 #include "Machine/Profile.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -53,6 +54,13 @@ static std::function<void()> start(Lane &L, BulkCopy C, Role Reader,
   if (C.To == Space::Global && !Data.empty())
     L.noteResult(Shadow.data(), Shadow.size(), /*IsCopy=*/!C.IsTensor);
 
+  // CUTLASS has every lane of a wave issue the same store.
+  bool IsRepeated = false;
+  if (C.To == Space::Global && !C.IsReduction && !Data.empty()) {
+    uint64_t &Last = L.wave().BulkStores[C.Pieces[0].To],
+             Now = xxh3_64bits(Data);
+    IsRepeated = std::exchange(Last, Now) == Now;
+  }
   for (const BulkCopy::Piece &P : C.Pieces) {
     // cuda::memcpy_async refills a buffer by a plain bulk copy, with no fence.
     L.access(
@@ -61,7 +69,7 @@ static std::function<void()> start(Lane &L, BulkCopy C, Role Reader,
          Writer,
          When,
          L.bit(),
-         /*IsSilent=*/false,
+         IsRepeated,
          /*NeedsProxyFence=*/C.IsTensor});
     if (C.To != Space::Global && !C.IsReduction)
       poison(P.To, P.Size);
@@ -81,14 +89,19 @@ static std::function<void()> start(Lane &L, BulkCopy C, Role Reader,
       };
 }
 
-void BulkCopies::issue(Lane &L, BulkCopy C, MBarrier &Signals) {
-  size_t Index = find(Signalled, &Signals) - Signalled.begin();
+void BulkCopies::issue(Lane &L, BulkCopy C, char *Barrier) {
+  size_t Index = find(Signalled, Barrier) - Signalled.begin();
   if (Index == Signalled.size())
-    Signalled.push_back(&Signals);
+    Signalled.push_back(Barrier);
   // Two barriers that share a role can hide a race, but invent none.
   constexpr auto First = unsigned(Role::Transfers);
   auto By = Role(First + Index % (Roles - First));
   Time When = Transfers++;
+  MBarrier &Signals = MBarrier::at(L, Barrier, C.To, By, When);
+  Cluster &All = L.block().Owner;
+  if (All.blockAt(Barrier) != All.blockAt(C.Pieces.front().To))
+    L.report(L.action().Name +
+             " needs its mbarrier in the block of its destination");
   unsigned Bytes = 0;
   for (const BulkCopy::Piece &P : C.Pieces)
     Bytes += P.Size;

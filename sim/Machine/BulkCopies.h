@@ -22,8 +22,6 @@
 
 namespace tessera::sim {
 
-class MBarrier;
-
 struct BulkCopy {
   /// Of its \p Size bytes, the first \p Read come from the source, and the rest
   /// from Fill.
@@ -44,7 +42,8 @@ struct BulkCopy {
 
 class BulkCopies {
 public:
-  void issue(Lane &L, BulkCopy C, MBarrier &Signals);
+  /// \p C is to signal the mbarrier at \p Barrier.
+  void issue(Lane &L, BulkCopy C, char *Barrier);
   /// Adds \p C to the next group.
   void issue(Lane &L, BulkCopy C);
   void commit() { ++Committed; }
@@ -59,7 +58,7 @@ private:
   std::vector<std::pair<Time, std::function<void()>>> InGroups;
   Time Committed = 0, Transfers = 0;
   /// The mbarriers that it has signalled, in the order of their roles.
-  std::vector<const MBarrier *> Signalled;
+  std::vector<const char *> Signalled;
 };
 
 } // namespace tessera::sim

@@ -105,10 +105,12 @@ void History::check(Lane &L, const Event &E) {
     }
     LaneMask Unordered = Old.Lanes;
     bool IsPlain = !isAsynchronous(Old.By);
-    if (Old.Block == Serial && Old.Wave == WaveId && IsPlain) {
-      if (E.IsSilent || (Old.IsSilent && !E.What.Writes && !E.NeedsProxyFence))
+    if (Old.Block == Serial && Old.Wave == WaveId) {
+      if (E.IsSilent && (isAsynchronous(E.By) ? Old.By == E.By : IsPlain))
         return;
-      Unordered &= ~L.bit();
+      if (IsPlain && Old.IsSilent && !E.What.Writes && !E.NeedsProxyFence)
+        return;
+      Unordered &= IsPlain ? ~L.bit() : ~LaneMask(0);
     }
     // The lanes of a plain store stored one value, so any of them will do.
     bool AnyWillDo = Old.By == Role::Stores && Old.Reach == Scope::None;

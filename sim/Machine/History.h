@@ -12,7 +12,8 @@
 ///  - two atomic or volatile accesses, if the scope of each holds both threads;
 ///  - two plain accesses of one wave, if the order makes no difference because
 ///    the store leaves the bytes as they are. Lanes take turns at each store,
-///    so this holds for all but the first when a wave stores one value.
+///    so this holds for all but the first when a wave stores one value. The
+///    same goes for two of its bulk stores.
 ///
 /// Each 16 bytes have a list of the loads, and one of the stores, that a later
 /// access may still race with. A record stands for all the lanes of a wave that

@@ -54,9 +54,14 @@ void MBarrier::initialize(Lane &L, char *Address, Space Where, unsigned Count) {
   B.Expected = B.Pending = Count;
 }
 
-/// The operations race with plain stores and not with each other, as loads do.
 MBarrier &MBarrier::at(Lane &L, char *Address, Space Where) {
-  L.read(Address, accessTo(Where, false));
+  return at(L, Address, Where, Role::Loads, L.Knows.Now);
+}
+
+/// The operations race with plain stores and not with each other, as loads do.
+MBarrier &MBarrier::at(Lane &L, char *Address, Space Where, Role By,
+                       Time When) {
+  L.access({Address, accessTo(Where, false), By, When, L.bit()});
   if (isUnwritten(Address, sizeof Valid))
     L.reportUnwritten("the state of an mbarrier");
   MBarrier &B = find(L, Address);
@@ -79,7 +84,9 @@ void MBarrier::count(Lane &L, unsigned Arrivals) {
   if (Arrivals > Pending)
     L.report(formatv("too many arrivals: {0} more at the mbarrier at {1}, "
                      "whose phase {2} lacks {3}",
-                     Arrivals, L.describe(Address), Phase, Pending));
+                     Arrivals, L.describe(Address), Phase, Pending),
+             "\n  note: its count is too small, or this thread has not waited "
+             "for its turn");
   Pending -= Arrivals;
 }
 

@@ -29,6 +29,8 @@ public:
   static void initialize(Lane &L, char *Address, Space Where, unsigned Count);
   /// The barrier at \p Address, for one operation of \p L's.
   static MBarrier &at(Lane &L, char *Address, Space Where);
+  /// The same for an asynchronous operation, which is \p By's at \p When.
+  static MBarrier &at(Lane &L, char *Address, Space Where, Role By, Time When);
   void invalidate(Lane &L, Space Where);
 
   /// What an arrival returns: the phase's parity at bit 63, and below it the

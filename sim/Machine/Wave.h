@@ -74,6 +74,8 @@ public:
   std::string describeWait(const Lane &L) const;
 
   bool IsQueued = false;
+  /// A hash of the last bulk store by any lane, by where it starts.
+  llvm::DenseMap<const char *, uint64_t> BulkStores;
 
 private:
   static void runLane();

@@ -136,6 +136,10 @@ static void fixVariable(AllocaInst &Variable, Translation &T) {
                   B.getInt64(Variable.getDataLayout().getTypeAllocSize(
                       Variable.getAllocatedType())));
   bool Escapes = escapes(&Variable);
+  // Libraries read their arrays in chunks of 16 bytes, and trust that the
+  // optimiser keeps them in registers.
+  if (Escapes)
+    Variable.setAlignment(std::max(Variable.getAlign(), Align(16)));
   Value *Padded = B.CreateAdd(Size, B.getInt64(Escapes ? Gap : 0));
   if (auto *Known = dyn_cast<ConstantInt>(Padded)) {
     Variable.setAllocatedType(

@@ -35,6 +35,10 @@ static void copyAsync(Lane &L, bool HasSourceSize) {
 
 static void arriveAfterCopies(Lane &L, Space Where, bool IsCounted) {
   MBarrier &B = MBarrier::at(L, L.get<char *>(0), Where);
+  // CUTLASS clears the rest of a ragged tile by plain stores, which it takes to
+  // end with the copies.
+  if (L.target().hasBulkCopy())
+    fenceProxy(L, Space::Shared);
   if (!IsCounted)
     B.expectOneMore();
   B.signalLater(L, {[&L, Until = L.Copies.cut(),
@@ -131,13 +135,8 @@ void issue(Lane &L, BulkCopy C, unsigned Barrier, bool IsMulticast) {
     return L.Bulk.issue(L, std::move(C));
   Cluster &All = L.block().Owner;
   char *Address = L.get<char *>(Barrier);
-  if (!IsMulticast) {
-    MBarrier &B = MBarrier::at(L, Address, C.To);
-    if (All.blockAt(Address) != All.blockAt(C.Pieces.front().To))
-      L.report(L.action().Name +
-               " needs its mbarrier in the block of its destination");
-    return L.Bulk.issue(L, std::move(C), B);
-  }
+  if (!IsMulticast)
+    return L.Bulk.issue(L, std::move(C), Address);
 
   auto Ranks = L.get<uint16_t>(Barrier + 1);
   if (!Ranks || Ranks >> All.Blocks.size())
@@ -153,7 +152,7 @@ void issue(Lane &L, BulkCopy C, unsigned Barrier, bool IsMulticast) {
     };
     for (BulkCopy::Piece &P : C.Pieces)
       P.To = There(P.To);
-    L.Bulk.issue(L, C, MBarrier::at(L, There(Address), Space::Cluster));
+    L.Bulk.issue(L, C, There(Address));
   }
 }
 

@@ -5,6 +5,9 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#ifdef FP8
+#include <cuda_fp8.h>
+#endif
 #include <stdint.h>
 #include <stdio.h>
 
@@ -89,6 +92,9 @@ int main() {
   ALL(__nv_bfloat16, bfloat16)
   ROUNDED(int, __int2half)
   ROUNDED(unsigned long long, __ull2half)
+#ifdef FP8
+  SHOW(float, __nv_fp8_e4m3(a)) SHOW(float, __nv_fp8_e5m2(a)) SHOW(__half, __nv_fp8_e4m3(a))
+#endif
   SHOW(__half, __nv_bfloat16(a))
   SHOW(__nv_bfloat16, __half(a))
 }

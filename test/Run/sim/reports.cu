@@ -95,9 +95,14 @@ extern "C" __global__ void faulty(int *p, int *other, int n) {
   // UNKNOWN: llvm.amdgcn.s.getreg in waves of 32 on gfx1100 is not modelled
   p[i] = __builtin_amdgcn_s_getreg(1);
 #elif defined(ASSEMBLY)
-  // RUN: %{run} --arch=sm_80 -DASSEMBLY %{check}=ASSEMBLY
-  // ASSEMBLY: the inline assembly 'mov.u32 $0, %smid;' is not modelled
-  asm("mov.u32 %0, %%smid;" : "=r"(p[i]));
+  // RUN: %{run} --arch=gfx1100 -DASSEMBLY %{check}=ASSEMBLY
+  // ASSEMBLY: the inline assembly 'v_mov_b32 $0, 1' is not modelled
+  asm("v_mov_b32 %0, 1" : "=v"(p[i]));
+#elif defined(TOO_NEW)
+  // RUN: %{run} --arch=sm_80 -DTOO_NEW %{check}=TOO-NEW
+  // TOO-NEW: reports.cu:[[@LINE+2]]: error: sm_80 has no instruction for llvm.nvvm.wgmma.fence
+  __device__ void fence() asm("llvm.nvvm.wgmma.fence.sync.aligned");
+  fence();
 #endif
 }
 

@@ -16,7 +16,7 @@ for declaration in re.split(r"^[|`]-", dump, flags=re.MULTILINE):
     first = declaration.partition("\n")[0]
     if function := re.match(r"FunctionDecl .*? (\S+) '([^']*?) ?\(([^']*)\)[^')]*'", first):
         name, result, parameters = function.groups()
-        is_api = name.startswith(prefix)
+        is_api = name.startswith(prefix[:2])
         if private.search(name) or not (is_api or "NoDebugAttr" in declaration):
             continue
         types = [t.replace("tessera_sim::llong", "long long")
@@ -26,13 +26,13 @@ for declaration in re.split(r"^[|`]-", dump, flags=re.MULTILINE):
             continue
         on_host, on_device = (re.search(f"^[| ] [|`]-CUDA{side}Attr", declaration, re.MULTILINE)
                               for side in ["Host", "Device"])
-        sides = "__host__ " * bool(is_api or on_host) + "__device__ " * bool(on_device)
+        sides = "__host__ " * bool(on_host or not on_device) + "__device__ " * bool(on_device)
         operands = ", ".join(f"any<{t}>()" for t in types[1:])
         calls.append(f"#if defined(__CUDA_ARCH__) ? {'device' in sides:d} : {'host' in sides:d}"
                      f"\n{sides}void call{len(calls)}() {{ expect<{types[0]}>([] {{"
                      f" return {name}({operands}); }}); }}\n#endif")
     elif first.startswith("EnumDecl"):
-        for name in re.findall(rf"EnumConstantDecl .*? ({prefix}\w+) '", declaration):
+        for name in re.findall(rf"EnumConstantDecl .*? ((?:{prefix}|CU_|CUDA_)\w+) '", declaration):
             shown.append(f'printf("{name} %d\\n", int({name}));')
             if re.search(rf"\b{prefix}Error(_t)?$", first):
                 shown.append(f'printf("%s: %s\\n", {prefix}GetErrorName({name}),'

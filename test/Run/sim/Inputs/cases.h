@@ -30,6 +30,9 @@ int main(int argc, char **argv) {
   EXPECT(!cudaMalloc(&g, count * sizeof *g) &&
          !cudaMemset(g, 0, count * sizeof *g));
   EXPECT(!cudaMalloc(&fresh, count * sizeof *fresh));
+#ifdef PREPARE
+  PREPARE(g);
+#endif
   for (Case *c = Case::last; c; c = c->next)
     if (argc == 1)
       puts(c->name);

@@ -13,7 +13,7 @@ subprocess.run(["tessera-sim", "-Wno-pass-failed", *flags, source, "-o", program
 
 expected = {}
 for number, line in enumerate(Path(source).read_text().splitlines(), 1):
-    if start := re.match(r"CASE\((\w+)", line):
+    if start := re.search(r"\bCASE\((\w+)", line):
         texts = expected[start[1]] = []
     if text := re.search(r"// reports: (.*)", line):
         texts.append(text[1])
