@@ -39,7 +39,7 @@ def main() -> int:
     for arch in ["sm_80", "gfx942", "gfx1100"]:
         pairs = [(measure(baseline, arch)[0], *measure([args.simulator], arch))
                  for _ in range(args.rounds)]
-        before, after, megabytes = map(statistics.median, zip(*pairs))
+        before, after, megabytes = (float(statistics.median(column)) for column in zip(*pairs))
         ratio = statistics.median(pair[1] / pair[0] for pair in pairs)
         print(f"| {arch} | {before:.1f} s | {after:.1f} s | {ratio:.2f} | {megabytes:.0f} MB |",
               flush=True)
