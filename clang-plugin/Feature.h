@@ -91,6 +91,7 @@ public:
 };
 
 std::unique_ptr<Feature> createBF16Feature();
+std::unique_ptr<Feature> createBlockFeature();
 std::unique_ptr<Feature> createImageFeature();
 std::unique_ptr<Feature> createMatrixFeature();
 std::unique_ptr<Feature> createVendorFeature();

@@ -25,8 +25,9 @@ namespace {
 
 Features createFeatures() {
   Features All;
-  for (auto Create : {createMatrixFeature, createBF16Feature, createWmmaFeature,
-                      createImageFeature, createVendorFeature})
+  for (auto Create :
+       {createMatrixFeature, createBF16Feature, createWmmaFeature,
+        createBlockFeature, createImageFeature, createVendorFeature})
     All.push_back(Create());
   return All;
 }
@@ -82,7 +83,7 @@ public:
 };
 
 FrontendPluginRegistry::Add<Action>
-    RegisterAction("tessera", "matrix, wmma, bf16 and image builtins");
+    RegisterAction("tessera", "matrix, wmma, block, bf16 and image builtins");
 PragmaHandlerRegistry::Add<EnablePragma>
     RegisterPragma("tessera", "makes __has_builtin true under -E");
 

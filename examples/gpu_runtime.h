@@ -35,6 +35,15 @@ inline void require(GPU(Error_t) status) {
   }
 }
 
+/// The status of a block::launch says more than its code.
+template <class Status, class = decltype(&Status::message)>
+void require(const Status &status) {
+  if (!status.ok()) {
+    fprintf(stderr, "GPU error: %s\n", status.message());
+    exit(2);
+  }
+}
+
 inline const device_properties &device() {
   static const device_properties found = [] {
     device_properties properties;
@@ -72,6 +81,10 @@ template <class T> T *random_values(size_t count) {
   }
   return values;
 }
+
+/// How far apart the elements lie that the host checks, of a result that takes
+/// so many \p products: all of them, unless that would take many seconds.
+inline size_t sampling(double products) { return size_t(products / 2e9) | 1; }
 
 constexpr unsigned blocks_for(int size, int block) {
   return (size + block - 1) / block;

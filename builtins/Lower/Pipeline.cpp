@@ -51,6 +51,7 @@ struct RejectUnknownOperations : PassInfoMixin<RejectUnknownOperations> {
 void addStage(ModulePassManager &Passes, Stage When, OptimizationLevel Level) {
   if (When == Stage::Start)
     Passes.addPass(Normalize());
+  addBlockPasses(Passes, When, Level);
   addWmmaPasses(Passes, When, Level);
   addImagePasses(Passes, When, Level);
   addMatrixPasses(Passes, When, Level);
@@ -75,6 +76,10 @@ void registerLowering(PassBuilder &Builder) {
     addMatrixPassesAfterInlining(PerFunction);
     Passes.addPass(createCGSCCToFunctionPassAdaptor(std::move(PerFunction)));
   });
+  Builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &Passes, OptimizationLevel) {
+        addWmmaPassesBeforeUnrolling(Passes);
+      });
   Builder.registerOptimizerEarlyEPCallback(At(Stage::Lower));
   Builder.registerOptimizerLastEPCallback(At(Stage::Finish));
   Builder.registerPipelineParsingCallback(

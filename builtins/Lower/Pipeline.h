@@ -14,6 +14,7 @@
 
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace llvm {
 class PassBuilder;
@@ -32,6 +33,8 @@ enum class Stage {
   Finish,
 };
 
+void addBlockPasses(llvm::ModulePassManager &Passes, Stage When,
+                    llvm::OptimizationLevel Level);
 void addWmmaPasses(llvm::ModulePassManager &Passes, Stage When,
                    llvm::OptimizationLevel Level);
 void addImagePasses(llvm::ModulePassManager &Passes, Stage When,
@@ -43,6 +46,9 @@ void addBF16Passes(llvm::ModulePassManager &Passes, Stage When,
 
 /// Runs on each function between inlining into it and simplifying it.
 void addMatrixPassesAfterInlining(llvm::FunctionPassManager &Passes);
+
+/// Runs on each loop just before LLVM decides whether to unroll it in full.
+void addWmmaPassesBeforeUnrolling(llvm::LoopPassManager &Passes);
 
 /// Puts every lowering into the default pipelines of \p Builder, and defines
 /// the pipeline `tessera-lower`, which runs all stages in a row.

@@ -76,9 +76,13 @@ int Layout::indexOf(Coord Element) const {
 }
 
 Layout Layout::transposed() const {
+  return renumbered([](Coord C) { return C.transposed(); });
+}
+
+Layout Layout::renumbered(function_ref<Coord(Coord)> Move) const {
   Layout Result = *this;
   for (Coord &C : concat<Coord>(Result.Elements, Result.LaneBits))
-    C = C.transposed();
+    C = Move(C);
   return Result;
 }
 

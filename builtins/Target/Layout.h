@@ -79,6 +79,8 @@ struct Layout {
 
   /// The same registers, read as the transposed matrix.
   Layout transposed() const;
+  /// With each place moved by \p Move, which must take sums of bits to sums.
+  Layout renumbered(llvm::function_ref<Coord(Coord)> Move) const;
   /// The layout of one column: lanes that differed in columns hold copies.
   Layout rowsOnly() const;
   /// Without the elements that have \p Bit set.

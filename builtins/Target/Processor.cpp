@@ -44,8 +44,13 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::ExchangeInRows,          "gfx10-insts"},
     {Capability::SwapRows,                "gfx10-insts"},
     {Capability::SwapHalves,              "gfx11-insts"},
-    {Capability::LoadMatrix,              "sm_75"},
     {Capability::AsyncCopy,               "sm_80"},
+    {Capability::LoadToShared,            "gfx950-insts"},
+    {Capability::AsyncLoadToShared,       "gfx1250-insts"},
+    {Capability::TensorCopy,              "specific ptx80"},
+    {Capability::TensorCopyInBlock,       "specific ptx86"},
+    {Capability::Multicast,               "sm_90a ptx80"},
+    {Capability::WarpgroupProduct,        "sm_90a ptx80"},
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
     {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},
@@ -90,6 +95,8 @@ Processor::Processor(const Triple &T, StringRef Name, StringRef Listed)
 void Processor::describeNVIDIA(StringRef Listed) {
   WaveSize = 32;
   name().drop_until(isDigit).consumeInteger(10, SM);
+  if (SM && !isDigit(Name.back()))
+    Features.insert("specific");
   for (StringRef Feature : split(Listed, ','))
     if (unsigned N; Feature.consume_front("+ptx") && to_integer(Feature, N))
       PTX = std::max(PTX, N);

@@ -19,6 +19,7 @@
 ///  - "gcn" on an AMD GPU that has been named;
 ///  - "wave32" or "wave64";
 ///  - a GPU's name, such as "gfx810" or "sm_90a", which no other GPU meets;
+///  - "specific" on NVIDIA's targets whose name ends in "a" or "f";
 ///  - "sm_80" and "ptx70", which every later version meets too.
 ///
 /// Code outside this folder asks for a Capability instead.
@@ -56,9 +57,18 @@ enum class Capability {
   /// permlanex16 exchanges rows of 16 lanes, and permlane64 halves of a wave.
   SwapRows,
   SwapHalves,
-  /// ldmatrix, and cp.async.
-  LoadMatrix,
+  /// cp.async.
   AsyncCopy,
+  /// global_load_lds of 16 bytes, and global_load_async_to_lds.
+  LoadToShared,
+  AsyncLoadToShared,
+  /// TMA with mbarriers and setmaxnreg; its form for one block's own memory;
+  /// and its multicast, where that is fast.
+  TensorCopy,
+  TensorCopyInBlock,
+  Multicast,
+  /// wgmma.
+  WarpgroupProduct,
   /// isspacep: a test of the address space that a pointer leads into.
   SpaceTest,
 

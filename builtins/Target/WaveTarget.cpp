@@ -50,6 +50,12 @@ WaveTarget::WaveTarget(const Processor &Machine, const Options &Chosen)
       UsesOpaqueInstructions(Machine.meets(
           Chosen.NVPTX == NVPTXMode::WMMA ? "sm_70" : "sm_70 !sm_75")) {}
 
+WaveTarget WaveTarget::withKnownLayouts(const Processor &Machine) {
+  WaveTarget Target(Machine, Options());
+  Target.UsesOpaqueInstructions = false;
+  return Target;
+}
+
 std::optional<Shape> WaveTarget::opaqueTile(const Fragment &F) const {
   if (!UsesOpaqueInstructions || F.Role == FragmentUse::PerRow)
     return std::nullopt;
@@ -87,11 +93,7 @@ Error WaveTarget::checkWaves() const {
               Machine->architecture());
 }
 
-Error WaveTarget::check(const WmmaOp &Op) const {
-  if (Error E = checkWaves())
-    return E;
-  if (!Unit || Op.Fragments.empty())
-    return Error::success();
+Error WaveTarget::checkInstructions() const {
   if (!has(Capability::Shuffle) && !Machine->meets("gcn"))
     return fail("wmma needs a GPU with shuffles; name one with --offload-arch= "
                 "or -mcpu=");
@@ -100,6 +102,16 @@ Error WaveTarget::check(const WmmaOp &Op) const {
     return fail("wmma on {0} needs PTX ISA {1}.{2} or later; use a newer CUDA "
                 "toolkit, or add --cuda-feature=+ptx{3}",
                 name(), Row->Version / 10, Row->Version % 10, Row->Version);
+  return Error::success();
+}
+
+Error WaveTarget::check(const WmmaOp &Op) const {
+  if (Error E = checkWaves())
+    return E;
+  if (!Unit || Op.Fragments.empty())
+    return Error::success();
+  if (Error E = checkInstructions())
+    return E;
   if (!Op.needsLayout() || none_of(Op.Fragments, [&](const Fragment &F) {
         return opaqueTile(F).has_value();
       }))

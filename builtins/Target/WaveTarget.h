@@ -26,11 +26,17 @@ public:
     return {Processor::of(F), Options::of(F)};
   }
 
+  /// One that uses no wmma.* instruction, even where it has no other.
+  static WaveTarget withKnownLayouts(const Processor &Machine);
+
   llvm::StringRef name() const { return Machine->name(); }
   /// A CPU has waves of one lane.
   unsigned waveSize() const { return Machine->waveSize(); }
   bool has(Capability C) const { return Machine->has(C); }
-  bool has(const MatrixInstruction &I) const { return Machine->meets(I.Needs); }
+  /// Whether it has the instruction in a \p Row of some table.
+  template <class Instruction> bool has(const Instruction &Row) const {
+    return Machine->meets(Row.Needs);
+  }
 
   /// Only for a target that has waves.
   const MatrixUnit &unit() const {
@@ -50,6 +56,8 @@ public:
 
   /// Fails, in words for the user, on a GPU whose waves are unknown.
   llvm::Error checkWaves() const;
+  /// Fails, in words for the user, on a GPU too old for the lowering.
+  llvm::Error checkInstructions() const;
   /// Fails, in words for the user, if \p Op cannot be compiled here.
   llvm::Error check(const WmmaOp &Op) const;
 

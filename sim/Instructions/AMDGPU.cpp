@@ -211,6 +211,8 @@ Model modelAMDGPU(Callee C) {
     return modelCube(C);
   if (Model M = modelLaunchState(C.Name))
     return M;
+  if (Model M = modelAMDGPUShared(C))
+    return M;
   if (Model M = modelSynchronisation(C.Name))
     return M;
   if (Model M = modelAMDGPULanes(C))

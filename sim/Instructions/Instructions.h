@@ -35,6 +35,7 @@ Model modelPTX(Callee C);
 Model modelAMDGPU(Callee C);
 Model modelAMDGPULanes(Callee C);
 Model modelAMDGPUMatrix(Callee C);
+Model modelAMDGPUShared(Callee C);
 Model modelImage(Callee C);
 Model modelCube(Callee C);
 /// The functions that the stand-in headers and the translation leave to the

@@ -73,8 +73,13 @@ Model modelLibrary(Callee C) {
         }};
   if (C.Name == "fence")
     return Operation{Alone, [](Lane &L) {
-                       fence(L,
-                             {L.get<Scope>(0), L.get<bool>(1), L.get<bool>(2)});
+                       Ordering Order{L.get<Scope>(0), L.get<bool>(1),
+                                      L.get<bool>(2)};
+                       // For this, LLVM waits for CDNA's loads into LDS.
+                       if (L.target().IsAMD && L.target().major() == 9 &&
+                           Order.Releases && Order.Reach >= Scope::Block)
+                         L.LoadsIntoShared.wait(L, 0);
+                       fence(L, Order);
                      }};
   // The lanes in a loop start each iteration together.
   if (C.Name == "loop")

@@ -20,11 +20,11 @@ void AsyncCopies::issue(Lane &L, char *To, const char *From, unsigned Size,
                         unsigned Read) {
   Copy C{To, Size, Now, {}, {}};
   if (Read) {
-    L.access({From, {Read, Size, Space::Global}, Role::Copies, Now, L.bit()});
+    L.access({From, {Read, Size, Space::Global}, By, Now, L.bit()});
     std::memcpy(C.Data.data(), From, Read);
     std::memcpy(C.Shadow.data(), shadowOf(From), Read);
   }
-  L.access({To, {Size, Size, Space::Shared, true}, Role::Copies, Now, L.bit()});
+  L.access({To, {Size, Size, Space::Shared, true}, By, Now, L.bit()});
   poison(To, Size);
   InFlight.push_back(C);
 }
@@ -35,7 +35,7 @@ void AsyncCopies::adopt(Lane &L, const char *To, const char *From,
     Access A{Size, 1, Where, Writes};
     L.check(Address, A);
     if (History *H = L.historyOf(Address))
-      H->record(L, {Address, A, Role::Copies, Now, L.bit()});
+      H->record(L, {Address, A, By, Now, L.bit()});
   };
   Note(To, Space::Shared, true);
   if (From)
@@ -60,7 +60,7 @@ void AsyncCopies::finish(Lane &L, Time Until, Past &Known) {
     return true;
   });
   if (L.grid().Options.FindsRaces)
-    Known.All.raise(L.agent(Role::Copies), 1, Until);
+    Known.All.raise(L.agent(By), 1, Until);
 }
 
 } // namespace tessera::sim

@@ -19,6 +19,8 @@ namespace tessera::sim {
 
 class AsyncCopies {
 public:
+  explicit AsyncCopies(Role By) : By(By) {}
+
   /// Starts to copy \p Read bytes, and then zeros up to \p Size. The source is
   /// read at once, but the destination holds poison until the wait.
   void issue(Lane &L, char *To, const char *From, unsigned Size, unsigned Read);
@@ -42,6 +44,7 @@ private:
     Time When;
     std::array<char, 16> Data, Shadow;
   };
+  Role By;
   std::vector<Copy> InFlight;
   /// When each group that has not ended was closed.
   std::vector<Time> Groups;

@@ -168,7 +168,7 @@ public:
 
   Fiber Stack;
   Knowledge Knows;
-  AsyncCopies Copies;
+  AsyncCopies Copies{Role::Copies}, LoadsIntoShared{Role::LoadsIntoShared};
   BulkCopies Bulk;
   Polling Polls;
   unsigned Iterations = 0;

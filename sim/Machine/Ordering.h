@@ -40,6 +40,8 @@ enum class Role : uint8_t {
   Loads,
   /// cp.async.
   Copies,
+  /// AMD's loads straight into LDS.
+  LoadsIntoShared,
   /// The two ends of its bulk copies to global memory.
   BulkReads,
   BulkWrites,

@@ -81,6 +81,25 @@ static void requestForPTX(CallInst &Call, Opcode Op) {
   request(Call, Shared, Size, Align(16), true);
 }
 
+static void requestForAMDGPU(CallInst &Call, StringRef Name) {
+  auto Request = [&](unsigned Operand, uint64_t Size, bool Writes) {
+    request(Call, Call.getArgOperand(Operand),
+            ConstantInt::get(Type::getInt64Ty(Call.getContext()), Size),
+            Align(bit_ceil(Size)), Writes);
+  };
+  unsigned Bits = 0;
+  if (Name.starts_with("ds.read.tr") || Name.starts_with("ds.load.tr")) {
+    Request(0, Call.getDataLayout().getTypeStoreSize(Call.getType()), false);
+  } else if (Name == "global.load.lds" || Name == "load.to.lds") {
+    // Its lanes write side by side, and so never conflict.
+    Request(0, cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue(), false);
+  } else if (Name.consume_front("global.load.async.to.lds.b") &&
+             !Name.getAsInteger(10, Bits)) {
+    Request(0, Bits / 8, false);
+    Request(1, Bits / 8, true);
+  }
+}
+
 void addRequests(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     // Lanes that poll must be free to go their own ways.
@@ -100,6 +119,8 @@ void addRequests(Function &F) {
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       if (StringRef Name = calleeName(*Call); Name.consume_front(PTXPrefix))
         requestForPTX(*Call, Opcode(Name));
+      else if (Name.consume_front("llvm.amdgcn."))
+        requestForAMDGPU(*Call, Name);
     }
   }
 }

@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Convergence.h"
+#include "IR/Block.h"
 #include "Lower/Wmma/Emit.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -51,11 +52,11 @@ void markWithCallers(Module &M, SetVector<Function *> &Reached) {
 
 } // namespace
 
-bool markConvergent(Module &M) {
+template <class Op> bool markConvergent(Module &M) {
   SetVector<Function *> WaveWide;
   bool FoundAny =
-      forEachOperation<WmmaOp>(M, [&](const WmmaOp &Op, Function &Declaration) {
-        if (Op.isWaveWide()) {
+      forEachOperation<Op>(M, [&](const Op &Found, Function &Declaration) {
+        if (Found.isWaveWide()) {
           WaveWide.insert(&Declaration);
           return;
         }
@@ -67,5 +68,7 @@ bool markConvergent(Module &M) {
   markWithCallers(M, WaveWide);
   return FoundAny;
 }
+template bool markConvergent<WmmaOp>(Module &);
+template bool markConvergent<BlockOp>(Module &);
 
 } // namespace tessera

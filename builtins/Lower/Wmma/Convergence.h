@@ -19,8 +19,9 @@ class Module;
 namespace tessera {
 
 /// Marks the wave-wide operations of \p M convergent, and every function and
-/// call that leads to one. \returns whether \p M has any operation.
-bool markConvergent(llvm::Module &M);
+/// call that leads to one. \returns whether \p M has any operation. \p Op is
+/// WmmaOp or BlockOp.
+template <class Op> bool markConvergent(llvm::Module &M);
 
 } // namespace tessera
 

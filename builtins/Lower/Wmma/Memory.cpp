@@ -37,6 +37,16 @@ Access::Access(const WmmaOp &Op, CallInst &Call)
   }
 }
 
+Access::Access(Element Type, Coord Size, Value *Pointer, Value *Stride)
+    : ElementType(typeOf(Type, Pointer->getContext())),
+      ElementBytes(bitsOf(Type) / 8), Size(Size), Pointer(Pointer),
+      Stride(Stride) {}
+
+Access::Addresses Access::addresses(Wave &W, const Layout &L) const {
+  Value *First = advance(W.B, Pointer, W.laneRow(L), W.laneColumn(L));
+  return [this, &W, First](Coord E) { return advance(W.B, First, E); };
+}
+
 Value *Access::advance(Builder &B, Value *From, Value *Row,
                        Value *Column) const {
   // 32 bits do for a short stride, and let AMD add the offset to a scalar base.
@@ -103,39 +113,20 @@ unsigned runLength(const Access &A, const Layout &L, Align Alignment) {
   return Length;
 }
 
-Value *transferRuns(Wave &W, const Access &A, const Layout &L,
-                    Align Alignment) {
-  unsigned Length = runLength(A, L, Alignment);
-  Value *Base = A.laneAddress(W, L);
-  SmallVector<Value *> Runs;
-  Indices PlaceInRuns(L.size());
-  for (Coord Start : L.Elements) {
-    if (Start.Col % Length)
-      continue;
-    Indices Run;
-    for (unsigned I = 0; I != Length; ++I) {
-      Run.push_back(L.indexOf(Start + Coord{0, I}));
-      PlaceInRuns[Run.back()] = Runs.size() * Length + I;
-    }
-    Runs.push_back(A.transfer(W.B, A.advance(W.B, Base, Start), Run,
-                              Align(Length * A.ElementBytes)));
-  }
-  return A.Stored ? nullptr : pick(W.B, join(W.B, Runs), PlaceInRuns);
+bool mayUseSharedLoad(const Wave &W, const Access &A, const Layout &L) {
+  return originOf(A.Pointer) == SharedSpace && hasSharedLoad(W, A, L);
 }
 
 Value *transferWhole(Wave &W, const Access &A, const Layout &L,
                      Align Alignment) {
-  if (!A.Stored && Alignment == WidestAccess &&
-      W.Target.has(Capability::LoadMatrix) &&
-      originOf(A.Pointer) == SharedSpace)
-    if (Value *Loaded = tryLoadMatrix(W, A, L))
-      return Loaded;
+  if (Alignment == WidestAccess && mayUseSharedLoad(W, A, L))
+    return loadShared(W, A, L);
   return transferRuns(W, A, L, Alignment);
 }
 
 Value *transferInside(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
-  Value *Base = A.laneAddress(W, L);
+  Access::Addresses AddressOf = A.addresses(W, L);
   Value *RowsLeft =
       B.CreateBinaryIntrinsic(Intrinsic::smax, A.Rows, B.getInt32(0));
   Value *ColumnsLeft =
@@ -150,8 +141,7 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
         B.CreateAnd(B.CreateICmpSGT(RowsLeft, B.getInt32(E.Row)),
                     B.CreateICmpSGT(ColumnsLeft, B.getInt32(E.Col)));
     auto Transfer = [&] {
-      Value *One =
-          A.transfer(B, A.advance(B, Base, E), I, Align(A.ElementBytes));
+      Value *One = A.transfer(B, AddressOf(E), I, Align(A.ElementBytes));
       return One ? B.CreateExtractElement(One, uint64_t(0)) : nullptr;
     };
     Loaded.push_back(emitBranch(B, IsInside, Transfer, [&] { return Zero; }));
@@ -163,9 +153,7 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
 Value *transferTested(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
   auto Narrow = [&] { return transferRuns(W, A, L, Align(A.ElementBytes)); };
-  bool MayUseLoadMatrix = W.Target.has(Capability::LoadMatrix) &&
-                          originOf(A.Pointer) == SharedSpace;
-  Align Wanted = MayUseLoadMatrix
+  Align Wanted = mayUseSharedLoad(W, A, L)
                      ? WidestAccess
                      : Align(runLength(A, L, WidestAccess) * A.ElementBytes);
   if (Wanted == A.ElementBytes || !W.isOptimized())
@@ -177,15 +165,39 @@ Value *transferTested(Wave &W, const Access &A, const Layout &L) {
 
 } // namespace
 
+Value *transferRuns(Wave &W, const Access &A, const Layout &L,
+                    Align Alignment) {
+  unsigned Length = runLength(A, L, Alignment);
+  Access::Addresses AddressOf = A.addresses(W, L);
+  SmallVector<Value *> Runs;
+  Indices PlaceInRuns(L.size());
+  for (Coord Start : L.Elements) {
+    if (Start.Col % Length)
+      continue;
+    Indices Run;
+    for (unsigned I = 0; I != Length; ++I) {
+      Run.push_back(L.indexOf(Start + Coord{0, I}));
+      PlaceInRuns[Run.back()] = Runs.size() * Length + I;
+    }
+    Runs.push_back(
+        A.transfer(W.B, AddressOf(Start), Run, Align(Length * A.ElementBytes)));
+  }
+  return A.Stored ? nullptr : pick(W.B, join(W.B, Runs), PlaceInRuns);
+}
+
+Value *transferBounded(Wave &W, const Access &A, const Layout &L) {
+  // An extent promises nothing about alignment.
+  return emitBranch(
+      W.B, A.isInterior(W.B), [&] { return transferTested(W, A, L); },
+      [&] { return transferInside(W, A, L); });
+}
+
 Value *lowerAccess(Wave &W, const Access &A) {
   Layout L = W.Target.layoutOf(A.Kind);
   if (A.IsTransposed)
     L = L.transposed();
-  // An extent promises nothing about alignment.
   if (A.Rows)
-    return emitBranch(
-        W.B, A.isInterior(W.B), [&] { return transferTested(W, A, L); },
-        [&] { return transferInside(W, A, L); });
+    return transferBounded(W, A, L);
   LineAlignment Lines = A.alignment(W, WidestAccess);
   return Lines.IsDoubtful ? transferTested(W, A, L)
                           : transferWhole(W, A, L, Lines.Expected);

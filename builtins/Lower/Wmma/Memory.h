@@ -21,9 +21,12 @@ namespace tessera {
 /// rows and columns are exchanged here, and so in all code that takes this.
 struct Access {
   Access(const WmmaOp &Op, llvm::CallInst &Call);
+  /// A load of elements of \p Type from a row-major matrix.
+  Access(Element Type, Coord Size, llvm::Value *Pointer, llvm::Value *Stride);
+  virtual ~Access() = default;
 
-  Fragment Kind;
-  bool IsTransposed;
+  Fragment Kind{};
+  bool IsTransposed = false;
   llvm::Type *ElementType;
   unsigned ElementBytes;
   Coord Size;
@@ -39,10 +42,9 @@ struct Access {
   llvm::Value *advance(Builder &B, llvm::Value *From, Coord Offset) const {
     return advance(B, From, B.getInt32(Offset.Row), B.getInt32(Offset.Col));
   }
-  /// The address of this lane's first element.
-  llvm::Value *laneAddress(Wave &W, const Layout &L) const {
-    return advance(W.B, Pointer, W.laneRow(L), W.laneColumn(L));
-  }
+  /// Gives the address of each of this lane's elements of \p L.
+  using Addresses = std::function<llvm::Value *(Coord Element)>;
+  virtual Addresses addresses(Wave &W, const Layout &L) const;
   /// Whether the extent covers the whole tile.
   llvm::Value *isInterior(Builder &B) const;
   /// Whether the pointer is a multiple of \p Start, and the stride of \p Line.
@@ -60,8 +62,16 @@ struct Access {
 /// Lowers Load and Store for a fragment of known layout.
 llvm::Value *lowerAccess(Wave &W, const Access &A);
 
-/// Loads with ldmatrix, from aligned shared memory; null if \p L does not fit.
-llvm::Value *tryLoadMatrix(Wave &W, const Access &A, const Layout &L);
+/// Moves the elements of \p L that lie inside the extent of \p A.
+llvm::Value *transferBounded(Wave &W, const Access &A, const Layout &L);
+/// Moves all elements of \p L. Each line starts at a multiple of \p Alignment.
+llvm::Value *transferRuns(Wave &W, const Access &A, const Layout &L,
+                          llvm::Align Alignment);
+
+/// Whether the target has a SharedLoad that gives \p L.
+bool hasSharedLoad(const Wave &W, const Access &A, const Layout &L);
+/// Loads with that, from aligned shared memory.
+llvm::Value *loadShared(Wave &W, const Access &A, const Layout &L);
 
 /// Lowers CopyAsync, CopyCommit and CopyWait, on every target.
 void lowerAsyncCopy(Wave &W, const WmmaOp &Op, llvm::CallInst &Call);

@@ -140,6 +140,11 @@ private:
 
 } // namespace
 
+Value *multiply(Wave &W, const Product &P, const CallInst &Call,
+                StringSet<> &Warned) {
+  return Multiplier(W, Call, Warned).multiply(P);
+}
+
 Value *lowerMultiplyAdd(Wave &W, const WmmaOp &Op, CallInst &Call,
                         StringSet<> &Warned) {
   Multiplier M(W, Call, Warned);

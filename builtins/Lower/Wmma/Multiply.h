@@ -36,6 +36,10 @@ struct Product {
 llvm::Value *lowerMultiplyAdd(Wave &W, const WmmaOp &Op, llvm::CallInst &Call,
                               llvm::StringSet<> &Warned);
 
+/// Builds \p P, which is all or part of the operation \p Call.
+llvm::Value *multiply(Wave &W, const Product &P, const llvm::CallInst &Call,
+                      llvm::StringSet<> &Warned);
+
 /// Builds \p P with \p Multiply, which need not know saturation.
 llvm::Value *
 multiplySaturating(Builder &B, const Product &P,

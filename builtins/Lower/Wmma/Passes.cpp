@@ -17,12 +17,11 @@
 #include "Lower/Wmma/PrivateMemory.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "Lower/Wmma/Split.h"
+#include "Lower/Wmma/Tidy.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/InstCombine/InstCombine.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -151,7 +150,7 @@ struct WmmaPass : PassInfoMixin<WmmaPass> {
 
 private:
   bool start(Module &M, ModuleAnalysisManager &Analyses) const {
-    bool Changed = hasWaves(M) ? markConvergent(M) : lower(M, Analyses);
+    bool Changed = hasWaves(M) ? markConvergent<WmmaOp>(M) : lower(M, Analyses);
     if (hasWaves(M))
       rejectPrivateMemory(M);
     return forgetAccessMarks(M) || Changed;
@@ -171,17 +170,7 @@ private:
     std::optional<ArrayRef<Function *>> Lowered = Lowering.run();
     if (!Lowered || !hasWaves(M) || Level == OptimizationLevel::O0)
       return Lowered.has_value();
-    // Nothing later in the pipeline merges the repeated lane offsets.
-    auto &Manager =
-        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-    FunctionPassManager Tidy;
-    Tidy.addPass(EarlyCSEPass());
-    Tidy.addPass(InstCombinePass());
-    Tidy.addPass(EarlyCSEPass());
-    for (Function *F : *Lowered) {
-      Manager.invalidate(*F, PreservedAnalyses::none());
-      Tidy.run(*F, Manager);
-    }
+    tidy(*Lowered, Analyses);
     return true;
   }
 

@@ -138,6 +138,15 @@ Value *relayout(Wave &W, Distributed From, const Layout &To) {
   return take(W.B, From, To.Elements);
 }
 
+Distributed partOf(Builder &B, const Distributed &From, Coord Corner,
+                   Coord Size) {
+  Layout Part{{}, From.Where.LaneBits};
+  for (Coord E : From.Where.Elements)
+    if ((E - Corner).isWithin(Size))
+      Part.Elements.push_back(E - Corner);
+  return {Part, take(B, From, Part.Elements, Corner)};
+}
+
 Value *lowerConversion(Wave &W, const WmmaOp &Op, Value *Vector) {
   const Fragment &To = Op.Fragments[0], &From = Op.Fragments[1];
   // Shuffle whichever type is the narrower.
@@ -150,6 +159,27 @@ Value *lowerConversion(Wave &W, const WmmaOp &Op, Value *Vector) {
                       To.Type);
 }
 
+Value *reduceRows(Wave &W, const Distributed &From, Layout To, Reduction How) {
+  // Within the lane, as a tree; then across the lanes that share a row.
+  Layout Rows = From.Where.rowsOnly();
+  SmallVector<Value *> Terms;
+  for (Coord E : From.Where.Elements)
+    if (E.Row == 0)
+      Terms.push_back(take(W.B, From, Rows.Elements, E));
+  for (unsigned I = 0; I + 1 < Terms.size(); I += 2)
+    Terms.push_back(combine(W.B, How, Terms[I], Terms[I + 1]));
+  Value *Total = Terms.back();
+  for (auto [I, Bit] : enumerate(From.Where.LaneBits))
+    if (Bit.Col)
+      Total = combine(W.B, How, Total, W.exchange(Total, I));
+
+  Layout ResultRows = To.rowsOnly();
+  Total = relayout(W, {Rows, Total}, ResultRows);
+  for (Coord &E : To.Elements)
+    E.Col = 0;
+  return take(W.B, {ResultRows, Total}, To.Elements);
+}
+
 Value *lowerReduction(Wave &W, const WmmaOp &Op, Value *Vector) {
   const Fragment &To = Op.Fragments[0], &From = Op.Fragments[1];
   Element Wide = sumTypeOf(From.Type);
@@ -160,32 +190,16 @@ Value *lowerReduction(Wave &W, const WmmaOp &Op, Value *Vector) {
     Source = Source.transposed();
     Result = Result.transposed();
   }
-
-  // Within the lane, as a tree; then across the lanes that share a row.
-  Layout Rows = Source.Where.rowsOnly();
-  SmallVector<Value *> Terms;
-  for (Coord E : Source.Where.Elements)
-    if (E.Row == 0)
-      Terms.push_back(take(W.B, Source, Rows.Elements, E));
-  for (unsigned I = 0; I + 1 < Terms.size(); I += 2)
-    Terms.push_back(combine(W.B, Op.Combine, Terms[I], Terms[I + 1]));
-  Value *Total = Terms.back();
-  for (auto [I, Bit] : enumerate(Source.Where.LaneBits))
-    if (Bit.Col)
-      Total = combine(W.B, Op.Combine, Total, W.exchange(Total, I));
-
-  Layout ResultRows = Result.rowsOnly();
-  Total =
-      castElements(W.B, relayout(W, {Rows, Total}, ResultRows), Wide, To.Type);
-  for (Coord &E : Result.Elements)
-    E.Col = 0;
-  return take(W.B, {ResultRows, Total}, Result.Elements);
+  return castElements(W.B, reduceRows(W, Source, Result, Op.Combine), Wide,
+                      To.Type);
 }
 
 Value *lowerCoordinate(Wave &W, const WmmaOp &Op, Value *Index) {
   Layout L = W.Target.layoutOf(Op.Fragments[0]);
-  if (Op.What == WmmaOp::Column)
-    L = L.transposed();
+  return rowOf(W, Op.What == WmmaOp::Column ? L.transposed() : L, Index);
+}
+
+Value *rowOf(Wave &W, const Layout &L, Value *Index) {
   auto Rows = to_vector(map_range(
       L.Elements, [](Coord E) { return static_cast<uint8_t>(E.Row); }));
   Constant *Table = ConstantDataArray::get(W.B.getContext(), Rows);

@@ -20,6 +20,17 @@ namespace tessera {
 /// Where the lane bits agree, that is only a renaming of registers.
 llvm::Value *relayout(Wave &W, Distributed From, const Layout &To);
 
+/// The part of \p From of that \p Size at \p Corner, which must be made of
+/// whole tiles.
+Distributed partOf(Builder &B, const Distributed &From, Coord Corner,
+                   Coord Size);
+
+/// Gives each element of \p To the reduction of its row in \p From.
+llvm::Value *reduceRows(Wave &W, const Distributed &From, Layout To,
+                        Reduction How);
+/// The row in which this lane's element \p Index of \p L lies.
+llvm::Value *rowOf(Wave &W, const Layout &L, llvm::Value *Index);
+
 /// Lowers Convert and Transpose.
 llvm::Value *lowerConversion(Wave &W, const WmmaOp &Op, llvm::Value *From);
 /// Lowers ReduceRows and ReduceColumns.

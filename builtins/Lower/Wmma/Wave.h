@@ -38,6 +38,8 @@ public:
   /// Whether the function is optimised, so that constants have reached us.
   bool isOptimized() const { return !F.hasOptNone(); }
 
+  /// This lane's number, computed in the entry block.
+  llvm::Instruction *lane();
   /// The sum of Weights[i], each a power of two or zero, over the bits i set in
   /// the lane's number. Computed in the entry block, outside every loop.
   llvm::Value *weighLaneBits(llvm::ArrayRef<unsigned> Weights);
@@ -64,7 +66,6 @@ public:
           Body);
 
 private:
-  llvm::Instruction *lane();
   llvm::Value *onWords(llvm::Value *Vector,
                        llvm::function_ref<llvm::Value *(llvm::Value *)> Move);
   llvm::Value *exchangeWord(llvm::Value *Word, unsigned Mask);

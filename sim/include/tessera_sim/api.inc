@@ -130,6 +130,14 @@ template <class T> TS_CALL(MemcpyFromSymbolAsync, (TS_FROM_SYMBOL, TS_STREAM),
 TS_CALL(StreamCreate, (TS_API(Stream_t) *s), createStream((void **)s))
 TS_CALL(StreamCreateWithFlags, (TS_API(Stream_t) *s, unsigned flags), flags > 1 ? record(ErrorInvalidValue) : createStream((void **)s))
 TS_CALL(StreamCreateWithPriority, (TS_API(Stream_t) *s, unsigned flags, int), TS_API(StreamCreateWithFlags)(s, flags))
+enum TS_API(StreamCaptureMode) { TS_API(StreamCaptureModeGlobal), TS_API(StreamCaptureModeThreadLocal), TS_API(StreamCaptureModeRelaxed) };
+inline TS_ERROR TS_API(ThreadExchangeStreamCaptureMode)(TS_API(StreamCaptureMode) *mode) {
+  static thread_local TS_API(StreamCaptureMode) current = TS_API(StreamCaptureModeGlobal);
+  TS_API(StreamCaptureMode) before = current;
+  current = *mode;
+  *mode = before;
+  return TS_API(Success);
+}
 TS_CALL(StreamDestroy, (TS_API(Stream_t) s), destroyStream(s))
 TS_CALL(StreamSynchronize, (TS_API(Stream_t) s), checkStream(s))
 TS_CALL(StreamQuery, (TS_API(Stream_t) s), checkStream(s))

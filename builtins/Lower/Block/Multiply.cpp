@@ -1,0 +1,150 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Each wave multiplies its rows of A by its columns of B, in slices along K,
+/// as wmma would multiply fragments.
+///
+/// A product does not change if K is renumbered in both operands. So K is
+/// numbered for the widest loads; or, where A is an accumulator, as that has
+/// it.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Wmma/Multiply.h"
+#include "Lower/Block/Tiles.h"
+#include "Lower/Wmma/Rearrange.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace tessera {
+namespace {
+
+constexpr unsigned Edge = Arrangement::Edge;
+
+/// The bits of K that \p Places use.
+unsigned depthBits(ArrayRef<Coord> Places) {
+  unsigned Bits = 0;
+  for (Coord C : Places)
+    Bits |= C.Col;
+  return Bits;
+}
+
+/// Deep enough for the longest instruction, and for a load of 16 bytes.
+unsigned sliceDepth(const WaveTarget &Target, const BlockOp &Op) {
+  Element Type = Op.Tiles.back().Type;
+  Layout A = Target.layoutOf({FragmentUse::A, {Edge, Edge, Edge}, Type});
+  unsigned Lanes = 1U << popcount(depthBits(A.LaneBits));
+  unsigned Depth = Target.has(Capability::Shuffle)
+                       ? Edge
+                       : std::max(Edge, Lanes * 128 / bitsOf(Type));
+  for (const MatrixInstruction &I : Target.unit().Instructions)
+    if (bitsOf(I.A) == bitsOf(Type) && Target.has(I))
+      Depth = std::max(Depth, I.Form.Size.K);
+  return std::gcd(Depth, Op.depth());
+}
+
+/// The bits of a slice's K, in the order in which they become the real ones.
+/// ldmatrix gives a lane 4 bytes, and the next to its neighbour. Elsewhere a
+/// lane takes 16.
+SmallVector<unsigned> orderOfBits(const WaveTarget &Target, const Layout &A,
+                                  Element Type) {
+  unsigned InLanes = depthBits(A.LaneBits), InElements = depthBits(A.Elements);
+  SmallVector<unsigned> Order;
+  auto Take = [&](unsigned &Bits, unsigned Most) {
+    for (; Bits && Most; --Most, Bits &= Bits - 1)
+      Order.push_back(Bits & -Bits);
+  };
+  unsigned Run = Target.has(Capability::Shuffle) ? 32 : 128;
+  Take(InElements, Log2_32(Run / bitsOf(Type)));
+  Take(InLanes, ~0U);
+  Take(InElements, ~0U);
+  return Order;
+}
+
+class WaveProduct {
+public:
+  WaveProduct(Team &T, const BlockOp &Op, CallInst &Call)
+      : T(T), Op(Op), Call(Call), Places(T.Target.arrange(Op.Shares[0])),
+        Slice{Places.Own.Row, Places.Own.Col, sliceDepth(T.W.Target, Op)},
+        A{FragmentUse::A, Slice, Op.leftType()},
+        B{FragmentUse::B, Slice, Op.Tiles.back().Type},
+        Order(orderOfBits(T.W.Target, T.W.Target.layoutOf(A), A.Type)) {}
+
+  Value *build(StringSet<> &Warned) {
+    Fragment C{FragmentUse::Accumulator, Slice, Op.Shares[0].Type};
+    Value *Sum = Call.getArgOperand(0);
+    for (unsigned K = 0; K != Op.depth(); K += Slice.K) {
+      Value *Left = Op.What == BlockOp::MultiplyHeld ? takeA(K) : loadA(K);
+      Sum = multiply(T.W, {{A, Left}, {B, loadB(K)}, {C, Sum}, C.Type}, Call,
+                     Warned);
+    }
+    return Sum;
+  }
+
+private:
+  unsigned realDepth(unsigned K) const {
+    if (Op.What == BlockOp::MultiplyHeld)
+      return T.Target.arrange(Op.Shares[1]).realColumn(K);
+    unsigned Real = K / Slice.K * Slice.K;
+    for (auto [Place, Bit] : enumerate(Order))
+      Real |= K & Bit ? 1U << Place : 0;
+    return Real;
+  }
+
+  /// \p L is "outer x K", and starts \p K deep. \p IsAlongRows says that K runs
+  /// along the rows of the tile.
+  Value *load(const TileType &Tile, Value *Pointer, bool IsAlongRows, Layout L,
+              Offset Outer, unsigned K) {
+    for (Coord &E : L.Elements)
+      E.Col += K;
+    L = L.renumbered([&](Coord C) { return Coord{C.Row, realDepth(C.Col)}; });
+    return IsAlongRows
+               ? TileAccess(T, Tile, Pointer, Outer, T.noOffset()).load(L)
+               : TileAccess(T, Tile, Pointer, T.noOffset(), Outer)
+                     .load(L.transposed());
+  }
+
+  Value *loadA(unsigned K) {
+    Layout L = T.W.Target.layoutOf(A).renumbered(
+        [&](Coord C) { return Coord{Places.realRow(C.Row), C.Col}; });
+    return load(Op.Tiles[0], Call.getArgOperand(1), !Op.Tiles[0].IsTransposed,
+                L, T.firstRow(Places), K);
+  }
+
+  Value *loadB(unsigned K) {
+    Layout L = T.W.Target.layoutOf(B).renumbered(
+        [&](Coord C) { return Coord{Places.realColumn(C.Col), C.Row}; });
+    const TileType &Tile = Op.Tiles.back();
+    return load(Tile, Call.getArgOperand(2), Tile.IsTransposed, L,
+                T.firstColumn(Places), K);
+  }
+
+  Value *takeA(unsigned K) {
+    Distributed All{T.Target.nominalLayoutOf(Op.Shares[1]),
+                    Call.getArgOperand(1)};
+    return relayout(T.W, partOf(T.B, All, {0, K}, {Slice.M, Slice.K}),
+                    T.W.Target.layoutOf(A));
+  }
+
+  Team &T;
+  const BlockOp &Op;
+  CallInst &Call;
+  Arrangement Places;
+  Shape Slice;
+  Fragment A, B;
+  SmallVector<unsigned> Order;
+};
+
+} // namespace
+
+Value *multiplyInWaves(Team &T, const BlockOp &Op, CallInst &Call,
+                       StringSet<> &Warned) {
+  return WaveProduct(T, Op, Call).build(Warned);
+}
+
+} // namespace tessera

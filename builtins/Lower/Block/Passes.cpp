@@ -1,0 +1,137 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Finds the tessera.block.* operations, and hands each to its lowering.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Block/Warpgroup.h"
+#include "Lower/Pipeline.h"
+#include "Lower/Wmma/Convergence.h"
+#include "Lower/Wmma/Tidy.h"
+#include "Workarounds/Workarounds.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace tessera {
+namespace {
+
+class ModuleLowering {
+public:
+  explicit ModuleLowering(Module &M) {
+    FoundAny = forEachOperation<BlockOp>(
+        M, [&](const BlockOp &Op, Function &Declaration) {
+          Operations[&Declaration] = Op;
+          for (User *U : Declaration.users())
+            Callers.insert(cast<CallInst>(U)->getFunction());
+        });
+    for (Function *F : Callers)
+      lowerFunction(*F);
+    for (Function *Declaration : make_first_range(Operations))
+      Declaration->eraseFromParent();
+  }
+
+  bool FoundAny;
+  /// The functions that held operations.
+  SetVector<Function *> Callers;
+
+private:
+  static Error check(const BlockTarget &Target, const BlockOp &Op,
+                     const Function &Declaration) {
+    if (Error E = Target.check(Op))
+      return E;
+    return expectType(Declaration, Target.typeOf(Op, Declaration.getContext()));
+  }
+
+  /// Rejects those that cannot be lowered, and leaves them out.
+  BlockCalls callsIn(Function &F, const BlockTarget &Target) {
+    BlockCalls Calls;
+    DenseSet<Function *> Checked;
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+      for (Instruction &I : make_early_inc_range(*Block)) {
+        auto *Call = dyn_cast<CallInst>(&I);
+        Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+        if (!Operations.contains(Callee))
+          continue;
+        const BlockOp &Op = Operations.at(Callee);
+        if (Error E = Checked.contains(Callee) ? Error::success()
+                                               : check(Target, Op, *Callee)) {
+          rejectCall(*Call, "cannot lower '" + Op.name() +
+                                "': " + toString(std::move(E)));
+          continue;
+        }
+        Checked.insert(Callee);
+        Calls[Call] = &Op;
+      }
+    }
+    return Calls;
+  }
+
+  void lowerFunction(Function &F) {
+    removeUnreachableBlocks(F);
+    Team T(F);
+    BlockCalls Calls = callsIn(F, T.Target);
+    if (!Calls.empty())
+      requestHolds(F);
+    placeWaits(T, F, Calls);
+    for (auto [Call, Op] : Calls) {
+      T.B.SetInsertPoint(Call);
+      Value *Result = lower(T, *Op, *Call);
+      if (!Call->use_empty())
+        Call->replaceAllUsesWith(Result);
+      Call->eraseFromParent();
+    }
+  }
+
+  Value *lower(Team &T, const BlockOp &Op, CallInst &Call) {
+    if (isForWarpgroups(T.Target, Op))
+      return startProduct(T, Op, Call);
+    if (Op.isProduct())
+      return multiplyInWaves(T, Op, Call, Warned);
+    return Op.Shares.empty() ? lowerFeed(T, Op, Call)
+                             : lowerOnShare(T, Op, Call);
+  }
+
+  DenseMap<Function *, BlockOp> Operations;
+  StringSet<> Warned;
+};
+
+struct BlockPass : PassInfoMixin<BlockPass> {
+  BlockPass(Stage When, OptimizationLevel Level) : When(When), Level(Level) {}
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    bool Changed =
+        When == Stage::Start ? markConvergent<BlockOp>(M) : lower(M, Analyses);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+private:
+  bool lower(Module &M, ModuleAnalysisManager &Analyses) const {
+    ModuleLowering Lowered(M);
+    if (Level != OptimizationLevel::O0)
+      tidy(Lowered.Callers.getArrayRef(), Analyses);
+    return Lowered.FoundAny;
+  }
+
+  Stage When;
+  OptimizationLevel Level;
+};
+
+} // namespace
+
+void addBlockPasses(ModulePassManager &Passes, Stage When,
+                    OptimizationLevel Level) {
+  if (When != Stage::Finish)
+    Passes.addPass(BlockPass(When, Level));
+}
+
+} // namespace tessera

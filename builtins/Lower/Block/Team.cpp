@@ -1,0 +1,86 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Wave numbers, and inline PTX.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Block/Team.h"
+#include "Lower/Wmma/Pointers.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+
+using namespace llvm;
+
+namespace tessera {
+
+Value *Team::waveNumber() {
+  if (Number)
+    return Number;
+  constexpr unsigned MaxThreads = 1024;
+  unsigned Size = W.Target.waveSize();
+  Builder Entry(W.lane()->getParent(), std::next(W.lane()->getIterator()));
+  Entry.SetCurrentDebugLocation({});
+  bool HasShuffle = Target.has(Capability::Shuffle);
+  Value *Own = Entry.CreateLShr(
+      Entry.CreateIntrinsic(HasShuffle ? Intrinsic::nvvm_read_ptx_sreg_tid_x
+                                       : Intrinsic::amdgcn_workitem_id_x,
+                            {}),
+      Log2_32(Size));
+  CallInst *First =
+      HasShuffle
+          ? Entry.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                  {Entry.getInt32(~0U), Own, Entry.getInt32(0),
+                                   Entry.getInt32(Size - 1)})
+          : Entry.CreateIntrinsic(Intrinsic::amdgcn_readfirstlane,
+                                  Own->getType(), {Own});
+  First->addRangeRetAttr({APInt(32, 0), APInt(32, MaxThreads / Size)});
+  return Number = First;
+}
+
+/// \p Index, which is less than \p Count, times \p Step.
+static Offset scaled(Builder &B, Value *Index, unsigned Count, unsigned Step) {
+  unsigned Bits = 0;
+  for (unsigned I : seq(Count))
+    Bits |= I * Step;
+  return {
+      B.CreateNUWMul(B.CreateURem(Index, B.getInt32(Count)), B.getInt32(Step)),
+      Bits};
+}
+
+Offset Team::firstRow(const Arrangement &A) {
+  return scaled(B, waveNumber(), A.Down, Arrangement::Edge);
+}
+
+Offset Team::firstColumn(const Arrangement &A) {
+  return scaled(B, B.CreateUDiv(waveNumber(), B.getInt32(A.Down)), A.Across,
+                A.Own.Col);
+}
+
+Value *Team::sharedAddress(Value *Pointer) {
+  return B.CreatePtrToInt(
+      B.CreateAddrSpaceCast(Pointer, B.getPtrTy(SharedSpace)), B.getInt32Ty());
+}
+
+CallInst *Team::assemble(const Twine &Text, StringRef Constraints,
+                         ArrayRef<Value *> Operands, Type *Result) {
+  auto Types =
+      to_vector(map_range(Operands, [](Value *V) { return V->getType(); }));
+  auto *Signature = FunctionType::get(Result ? Result : B.getVoidTy(), Types,
+                                      /*isVarArg=*/false);
+  std::string All =
+      (Constraints + (Constraints.empty() ? "" : ",") + "~{memory}").str();
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Signature, Text.str(), All, /*hasSideEffects=*/true),
+      Operands);
+  Call->setConvergent();
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+} // namespace tessera

@@ -1,0 +1,78 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A wave's place in its team, and the lowerings of the block operations.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_BUILTINS_LOWER_BLOCK_TEAM_H
+#define TESSERA_BUILTINS_LOWER_BLOCK_TEAM_H
+
+#include "Lower/Wmma/Wave.h"
+#include "Target/BlockTarget.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace tessera {
+
+/// A row or a column that differs between waves.
+struct Offset {
+  llvm::Value *Dynamic;
+  /// The bits that it may have set.
+  unsigned Bits;
+};
+
+/// The team that runs one function. All code is built at the position of B.
+class Team {
+public:
+  explicit Team(llvm::Function &F)
+      : Target(Processor::of(F)), W(F, Target.waves()), B(W.B) {}
+
+  const BlockTarget Target;
+  Wave W;
+  Builder &B;
+  /// Whether anything but wgmma may read a stage that the function releases.
+  bool MayLoadFromTiles = true;
+
+  /// This wave's number in the block, which the back end knows to be uniform.
+  llvm::Value *waveNumber();
+  /// Where this wave's share of an accumulator starts.
+  Offset firstRow(const Arrangement &A);
+  Offset firstColumn(const Arrangement &A);
+  Offset noOffset() const { return {B.getInt32(0), 0}; }
+
+  /// The i32 address of \p Pointer within shared memory.
+  llvm::Value *sharedAddress(llvm::Value *Pointer);
+  /// Emits PTX that keeps its order with all accesses to memory. The letters of
+  /// \p Constraints follow the outputs', which \p Result has.
+  llvm::CallInst *assemble(const llvm::Twine &Text,
+                           llvm::StringRef Constraints = "",
+                           llvm::ArrayRef<llvm::Value *> Operands = {},
+                           llvm::Type *Result = nullptr);
+
+private:
+  llvm::Value *Number = nullptr;
+};
+
+/// Multiply.cpp: a product that each wave makes by itself, on the instructions
+/// of wmma. \p Warned holds the warnings that the module has had.
+llvm::Value *multiplyInWaves(Team &T, const BlockOp &Op, llvm::CallInst &Call,
+                             llvm::StringSet<> &Warned);
+
+/// Shares.cpp: the other operations on accumulators.
+llvm::Value *lowerOnShare(Team &T, const BlockOp &Op, llvm::CallInst &Call);
+
+/// Feeds.cpp: copies and barriers.
+llvm::Value *lowerFeed(Team &T, const BlockOp &Op, llvm::CallInst &Call);
+/// Ends the wave's reads of a stage. It arrives once on the mbarrier at the
+/// shared \p Address, in each of the first \p Blocks of the cluster. With
+/// \p IsAlone there is at most one.
+void release(Team &T, llvm::Value *Address, llvm::Value *Blocks, bool IsAlone);
+
+} // namespace tessera
+
+#endif // TESSERA_BUILTINS_LOWER_BLOCK_TEAM_H

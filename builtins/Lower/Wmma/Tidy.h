@@ -1,0 +1,26 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Cleans up after the lowerings for GPUs.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_BUILTINS_LOWER_WMMA_TIDY_H
+#define TESSERA_BUILTINS_LOWER_WMMA_TIDY_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace tessera {
+
+/// Merges the repeated lane offsets in \p Lowered, as nothing later in the
+/// pipeline would.
+void tidy(llvm::ArrayRef<llvm::Function *> Lowered,
+          llvm::ModuleAnalysisManager &Analyses);
+
+} // namespace tessera
+
+#endif // TESSERA_BUILTINS_LOWER_WMMA_TIDY_H

@@ -1,0 +1,125 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Follows the calls from a kernel's members, and looks at the names they use.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Block/Members.h"
+#include "Block/Kinds.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace tessera {
+namespace {
+
+bool isInNamespace(const Decl &D, StringRef Name) {
+  for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(C);
+        Space && Space->getName() == Name)
+      return true;
+  return false;
+}
+
+/// Why \p D cannot be used, or nothing.
+StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
+  if (IsLoading && blockMarkOf(&D) == "team")
+    return "'load' may run on threads of its own, so use the team in 'compute'";
+  if (!D.getIdentifier() ||
+      !D.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return "";
+  StringRef Name = D.getName();
+  if (Name.starts_with("__syncthreads") || Name == "__builtin_amdgcn_s_barrier")
+    return IsLoading ? "Tessera places the barriers for its copies"
+                     : "the block may have threads besides the team, so use "
+                       "'team::sync()'";
+  return llvm::StringSwitch<StringRef>(Name)
+      .Cases({"blockIdx", "gridDim"},
+             "a block may run many jobs, so use the job's 'row', 'col' and "
+             "'batch'")
+      .Case("blockDim", "the block may have threads besides the team, so use "
+                        "'team::size'")
+      .Case("threadIdx",
+            IsLoading ? "all threads must ask for the same copies, which "
+                        "Tessera shares out"
+                      : "")
+      .Default("");
+}
+
+class Walker final : public ConstDynamicRecursiveASTVisitor {
+public:
+  Walker(llvm::SetVector<const FunctionDecl *> &Reached, bool IsLoading,
+         llvm::DenseSet<SourceLocation> &Reported)
+      : Reached(Reached), IsLoading(IsLoading), Reported(Reported) {
+    ShouldVisitImplicitCode = true;
+  }
+
+  void run() {
+    for (size_t Next = 0; Next != Reached.size(); ++Next)
+      TraverseDecl(Reached[Next]);
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    return use(*E->getDecl(), *E);
+  }
+  bool VisitMemberExpr(const MemberExpr *E) override {
+    return use(*E->getMemberDecl(), *E);
+  }
+  bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
+    return use(*E->getConstructor(), *E);
+  }
+
+private:
+  bool use(const ValueDecl &D, const Expr &At) {
+    StringRef Objection = objectionTo(D, IsLoading);
+    if (Objection.empty()) {
+      const auto *F = dyn_cast<FunctionDecl>(&D);
+      if (F && F->getDefinition() && !isInNamespace(D, "tessera"))
+        Reached.insert(F->getDefinition());
+    } else if (Reported.insert(At.getExprLoc()).second) {
+      DiagnosticsEngine &Diagnostics = D.getASTContext().getDiagnostics();
+      Diagnostics.Report(At.getExprLoc(),
+                         Diagnostics.getCustomDiagID(
+                             DiagnosticsEngine::Error,
+                             "'%0' cannot be used here in a block kernel; %1"))
+          << D.getName() << Objection << At.getSourceRange();
+    }
+    return true;
+  }
+
+  llvm::SetVector<const FunctionDecl *> &Reached;
+  bool IsLoading;
+  llvm::DenseSet<SourceLocation> &Reported;
+};
+
+} // namespace
+
+void MemberChecker::consider(const FunctionDecl &F) {
+  if (!F.doesThisDeclarationHaveABody())
+    return;
+  for (const ParmVarDecl *P : F.parameters()) {
+    StringRef Mark =
+        blockMarkOf(P->getType().getNonReferenceType()->getAsCXXRecordDecl());
+    if ((Mark == "loader" || Mark == "job") && !isInNamespace(F, "tessera") &&
+        !F.hasAttr<CUDAGlobalAttr>())
+      (Mark == "loader" ? Loading : Others).insert(&F);
+  }
+}
+
+void MemberChecker::finish() {
+  llvm::DenseSet<SourceLocation> Reported;
+  Walker(Loading, /*IsLoading=*/true, Reported).run();
+  Walker(Others, /*IsLoading=*/false, Reported).run();
+}
+
+} // namespace tessera

@@ -1,0 +1,205 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The matrices of <tessera/block.h>: tiles in shared memory, and the tensors
+/// in global memory that are cut into them.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_DETAIL_BLOCK_TILES_H
+#define TESSERA_DETAIL_BLOCK_TILES_H
+
+#include "block_target.h"
+#include <type_traits>
+
+namespace tessera::block {
+
+using wmma::precision::tf32;
+
+namespace detail {
+
+/// A tile is stored as panels side by side. This is the width of one.
+TESSERA_DETAIL_WRAPPER constexpr unsigned line_bytes(unsigned row_bytes) {
+  return row_bytes % 128 == 0 ? 128 : row_bytes % 64 == 0 ? 64 : 32;
+}
+
+template <class T> using stored_t = typename wmma::detail::storage<T>::type;
+
+template <class T, int Rows, int Cols, bool IsTransposed = false>
+using tile_tag =
+    tile_kind<scalar_t<T>, Rows, Cols, __is_same(T, tf32), IsTransposed>;
+
+template <class T, int Rows, int Cols> struct tile_shape {
+  static constexpr unsigned checked = sizeof(tile_tag<T, Rows, Cols>),
+                            row_bytes = greater(Cols, 1) * sizeof(stored_t<T>),
+                            line = line_bytes(row_bytes),
+                            panel = greater(Rows, 1) * line,
+                            bytes = greater(Rows, 1) * row_bytes * checked;
+
+  /// Where a byte of a panel lies, and also which byte lies at an offset.
+  TESSERA_DETAIL_DEVICE static unsigned swizzle(unsigned offset) {
+    return __builtin_block_swizzle<unsigned>(tile_tag<T, Rows, Cols>(), offset);
+  }
+};
+
+} // namespace detail
+
+/// A matrix in a stage. Only a loader's copies write it.
+template <class T, int Rows, int Cols>
+class TESSERA_DETAIL_MARK("memory") tile {
+  using shape = detail::tile_shape<T, Rows, Cols>;
+
+public:
+  static constexpr int rows = Rows, cols = Cols;
+
+  /// A tile exists only in the shared memory that Tessera gives it.
+  tile() = delete;
+  tile(const tile &) = delete;
+  tile &operator=(const tile &) = delete;
+
+  TESSERA_DETAIL_DEVICE detail::stored_t<T> operator()(int row, int col) const {
+    unsigned byte = unsigned(col) * unsigned(sizeof(detail::stored_t<T>));
+    return *reinterpret_cast<const detail::stored_t<T> *>(
+        bytes + byte / shape::line * shape::panel +
+        __builtin_block_locate<unsigned>(detail::tile_tag<T, Rows, Cols>(),
+                                         unsigned(row) * shape::line +
+                                             byte % shape::line));
+  }
+
+private:
+  alignas(8 * shape::line) char bytes[shape::bytes];
+};
+
+/// A tile, to be read by a product with its rows and columns exchanged.
+template <class T, int Rows, int Cols> struct transposed_tile {
+  const tile<T, Rows, Cols> &original;
+};
+
+template <class T, int Rows, int Cols>
+TESSERA_DETAIL_DEVICE transposed_tile<T, Rows, Cols>
+transposed(const tile<T, Rows, Cols> &original) {
+  return {original};
+}
+
+/// Row-major matrices in global memory. The strides count elements.
+template <class T> struct matrix_view {
+  T *data;
+  long long rows, cols, stride, batches, batch_stride;
+};
+
+template <class T>
+constexpr matrix_view<T> view(T *data, long long rows, long long cols,
+                              long long stride, long long batches = 1,
+                              long long batch_stride = 0) {
+  return {data, rows, cols, stride, batches, batch_stride};
+}
+
+namespace detail {
+
+/// A view that launch has checked, on its way to becoming a tensor.
+template <class T> struct checked_view : matrix_view<T> {
+  /// Describes it to TMA, in boxes of these rows and bytes. Null without TMA.
+  bool (*describe)(void *map, const matrix_view<const void> &,
+                   int element_bytes, int box_rows, int box_bytes);
+  bool may_store_boxes;
+};
+
+struct tensor_fields {
+#if defined(__CUDA__)
+  alignas(128) unsigned long long map[16];
+#endif
+  char *data;
+  unsigned rows, cols, batches, stride;
+  size_t batch_bytes;
+  /// Whether every row starts at a multiple of 16 bytes.
+  bool is_aligned;
+  bool has_map;
+
+  TESSERA_DETAIL_DEVICE const void *address_of_map() const { return this; }
+};
+
+struct access;
+
+} // namespace detail
+
+/// A kernel's parameter: a view, cut into tiles of `Rows` by `Cols`. Those at
+/// its edges are padded with zeros. With a `const T` it is only read.
+template <class T, int Rows, int Cols> class tensor {
+public:
+  template <class U, class = std::enable_if_t<std::is_convertible_v<U *, T *>>>
+  tensor(const detail::checked_view<U> &v) : fields() {
+    constexpr long long size = sizeof(T);
+    fields.data =
+        reinterpret_cast<char *>(const_cast<std::remove_cv_t<U> *>(v.data));
+    fields.rows = unsigned(v.rows);
+    fields.cols = unsigned(v.cols);
+    fields.batches = unsigned(v.batches);
+    fields.stride = unsigned(v.stride);
+    fields.batch_bytes = detail::size_t(v.batch_stride * size);
+    fields.is_aligned = (reinterpret_cast<detail::size_t>(v.data) |
+                         detail::size_t(v.stride * size) | fields.batch_bytes) %
+                            16 ==
+                        0;
+    // Each wave stores its own 16 rows. A row's end must not split a chunk.
+    constexpr bool is_read = std::is_const_v<T>;
+    fields.has_map =
+        v.describe && fields.is_aligned &&
+        (is_read || (v.may_store_boxes && v.cols * size % 16 == 0)) &&
+        v.describe(
+            &fields,
+            {v.data, v.rows, v.cols, v.stride, v.batches, v.batch_stride}, size,
+            is_read ? Rows : 16, int(detail::line_bytes(Cols * size)));
+  }
+
+  /// TMA can use a tensor only where launch has put it, so pass it by
+  /// reference.
+  tensor(const tensor &) = delete;
+  tensor(tensor &&) = default;
+
+  TESSERA_DETAIL_WRAPPER int rows() const { return int(fields.rows); }
+  TESSERA_DETAIL_WRAPPER int cols() const { return int(fields.cols); }
+  TESSERA_DETAIL_WRAPPER int batches() const { return int(fields.batches); }
+  TESSERA_DETAIL_WRAPPER int tiles_down() const {
+    return int((fields.rows + Rows - 1) / Rows);
+  }
+  TESSERA_DETAIL_WRAPPER int tiles_across() const {
+    return int((fields.cols + Cols - 1) / Cols);
+  }
+
+  TESSERA_DETAIL_WRAPPER bool contains(int row, int col, int batch = 0) const {
+    return unsigned(row) < fields.rows && unsigned(col) < fields.cols &&
+           unsigned(batch) < fields.batches;
+  }
+  /// An element that it contains. These count elements, not tiles.
+  TESSERA_DETAIL_DEVICE T &operator()(int row, int col, int batch = 0) const {
+    return reinterpret_cast<T *>(
+        fields.data +
+        unsigned(batch) *
+            fields.batch_bytes)[detail::size_t(unsigned(row)) * fields.stride +
+                                unsigned(col)];
+  }
+
+private:
+  friend detail::access;
+  detail::tensor_fields fields;
+};
+
+/// The header's own way to what users do not see.
+struct detail::access {
+  template <class Tensor>
+  TESSERA_DETAIL_DEVICE static const tensor_fields &fields(const Tensor &t) {
+    return t.fields;
+  }
+  template <class T, class... Arguments>
+  TESSERA_DETAIL_DEVICE static T make(Arguments... arguments) {
+    return T(arguments...);
+  }
+};
+
+} // namespace tessera::block
+
+#endif // TESSERA_DETAIL_BLOCK_TILES_H
