@@ -19,6 +19,7 @@
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
+class Instruction;
 class Value;
 } // namespace llvm
 
@@ -77,6 +78,10 @@ void cutLongBlocks(llvm::Function &F);
 /// instructions into \p F, and the second keeps the back end from sinking them.
 void requestHolds(llvm::Function &F);
 bool holdWaveInstructions(llvm::Module &M);
+
+/// DrainedLoadsIntoShared.cpp: keeps the back end from adding a wait before a
+/// read of LDS whose data has had its own.
+void markAsAwaited(llvm::Instruction &Read);
 
 /// DroppedClusterDimensions.cpp: gives a kernel the cluster that an assumption
 /// such as "tessera.cluster 2x1x1" names.

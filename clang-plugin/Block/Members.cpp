@@ -23,6 +23,10 @@ using namespace clang;
 namespace tessera {
 namespace {
 
+StringRef markOf(const ParmVarDecl &P) {
+  return blockMarkOf(P.getType().getNonReferenceType()->getAsCXXRecordDecl());
+}
+
 bool isInNamespace(const Decl &D, StringRef Name) {
   for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
     if (const auto *Space = dyn_cast<NamespaceDecl>(C);
@@ -31,9 +35,19 @@ bool isInNamespace(const Decl &D, StringRef Name) {
   return false;
 }
 
+/// Whether \p D is a function of a team or of its accumulators.
+bool needsTeam(const NamedDecl &D) {
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  return F && !isa<CXXConstructorDecl>(F) &&
+         (blockMarkOf(dyn_cast<CXXRecordDecl>(F->getParent())) == "team" ||
+          llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+            return markOf(*P) == "team";
+          }));
+}
+
 /// Why \p D cannot be used, or nothing.
 StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
-  if (IsLoading && blockMarkOf(&D) == "team")
+  if (IsLoading && needsTeam(D))
     return "'load' may run on threads of its own, so use the team in 'compute'";
   if (!D.getIdentifier() ||
       !D.getDeclContext()->getRedeclContext()->isTranslationUnit())
@@ -108,8 +122,7 @@ void MemberChecker::consider(const FunctionDecl &F) {
   if (!F.doesThisDeclarationHaveABody())
     return;
   for (const ParmVarDecl *P : F.parameters()) {
-    StringRef Mark =
-        blockMarkOf(P->getType().getNonReferenceType()->getAsCXXRecordDecl());
+    StringRef Mark = markOf(*P);
     if ((Mark == "loader" || Mark == "job") && !isInNamespace(F, "tessera") &&
         !F.hasAttr<CUDAGlobalAttr>())
       (Mark == "loader" ? Loading : Others).insert(&F);

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/Tiles.h"
+#include "Workarounds/Workarounds.h"
 
 using namespace llvm;
 
@@ -78,9 +79,16 @@ Access::Addresses TileAccess::addresses(Wave &W, const Layout &L) const {
 }
 
 Value *TileAccess::load(const Layout &L) const {
-  return hasSharedLoad(T.W, *this, L)
-             ? loadShared(T.W, *this, L)
-             : transferRuns(T.W, *this, L, WidestAccess);
+  Instruction *Before = T.B.GetInsertPoint()->getPrevNode();
+  Value *Loaded = hasSharedLoad(T.W, *this, L)
+                      ? loadShared(T.W, *this, L)
+                      : transferRuns(T.W, *this, L, WidestAccess);
+  if (T.Target.has(Capability::LoadToShared))
+    for (Instruction *I = T.B.GetInsertPoint()->getPrevNode(); I != Before;
+         I = I->getPrevNode())
+      if (I->mayReadFromMemory())
+        markAsAwaited(*I);
+  return Loaded;
 }
 
 } // namespace tessera

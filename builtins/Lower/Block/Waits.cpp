@@ -153,6 +153,7 @@ private:
     Mark->setDebugLoc(Above->getDebugLoc());
     V.replaceUsesWithIf(Mark, [&](Use &U) { return U.getUser() != Mark; });
     // Products that have started since need not end.
+    Awaited.insert(&V);
     unsigned &Pending = Awaits[Mark];
     if (V.getParent() == Mark->getParent())
       for (Instruction *I = V.getNextNode(); I != Mark; I = I->getNextNode())
@@ -170,11 +171,19 @@ private:
     return isa<ReturnInst>(I) || isRealCall(I);
   }
 
+  /// Whether the owed arrival follows the start of \p I. A product that is
+  /// awaited at once leaves it to that wait, since ptxas serialises all
+  /// products if it meets both.
+  bool pays(Instruction &I, State Before) const {
+    return Before == State::Owing && isStart(&I) && !Awaited.contains(&I);
+  }
+
   State after(Instruction &I, State Before) const {
     if (needsIdle(I, Before))
       return State::Idle;
     if (isStart(&I))
-      return State::InFlight;
+      return pays(I, Before) ? State::InFlight
+                             : std::max(Before, State::InFlight);
     return is(&I, BlockOp::ReleaseLater) && Before == State::InFlight
                ? State::Owing
                : Before;
@@ -212,7 +221,7 @@ private:
         wait(0, Before);
     } else if (Awaits.contains(&I)) {
       waitForProducts(T, Awaits.at(&I));
-    } else if (isStart(&I) && Before == State::Owing) {
+    } else if (pays(I, Before)) {
       B.SetInsertPoint(I.getNextNode());
       wait(1, Before);
     } else if (is(&I, BlockOp::ReleaseLater) && Before == State::InFlight) {
@@ -235,6 +244,7 @@ private:
   DominatorTree Tree;
   /// How many groups each await leaves pending.
   DenseMap<Instruction *, unsigned> Awaits;
+  DenseSet<Instruction *> Awaited;
   DenseMap<BasicBlock *, State> AtStart;
   /// The arrival that is owed. It is on no barrier while Blocks is zero.
   AllocaInst *Address = nullptr, *Blocks = nullptr;

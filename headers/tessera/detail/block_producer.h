@@ -124,7 +124,7 @@ template <class K> struct box_ring : progress {
           __builtin_block_wait_barrier(empty(resident_slot),
                                        resident_phase ^= 1);
           errand e = errand_for(full(resident_slot));
-          members<K>::load(kernel, e, j);
+          members<K>::load(kernel, e, j, L::the_resident());
           __builtin_block_arrive(full(resident_slot), 1);
         }
     }

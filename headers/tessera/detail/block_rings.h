@@ -46,18 +46,29 @@ template <class K> struct register_ring : own_ring<K> {
                               passes = (chunks + L::team - 1) / L::team;
     chunk registers[passes];
 
-    template <class... Where>
-    TESSERA_DETAIL_DEVICE void fetch(const K &kernel, bool is_needed,
-                                     Where &&...where) {
+    /// Runs `load` on `to`. A tile's offset in it picks registers, and so must
+    /// become a constant. LLVM does not subtract two constant addresses in
+    /// shared memory, so this adds a zero that it cannot yet see to be one.
+    template <class... Step>
+    TESSERA_DETAIL_DEVICE static void load(const K &kernel, errand &e,
+                                           Tiles &to, job j, Step... step) {
+      Tiles &same = (&to)[e.wave / 32];
+      e.stage = &same;
+      members<K>::load(kernel, e, j, step..., same);
+    }
+
+    template <class... Step>
+    TESSERA_DETAIL_DEVICE void fetch(const K &kernel, Tiles &to, bool is_needed,
+                                     job j, Step... step) {
       errand e = errand_to(errand::fetch);
       e.registers = registers;
       e.is_needed = is_needed;
-      members<K>::load(kernel, e, where...);
+      load(kernel, e, to, j, step...);
     }
 
-    template <class... Where>
+    template <class... Step>
     TESSERA_DETAIL_DEVICE void unload(const K &kernel, Tiles &to,
-                                      bool is_needed, Where &&...where) {
+                                      bool is_needed, job j, Step... step) {
       errand e = errand_to(errand::mend);
 #pragma unroll
       for (unsigned i = 0; i < passes; ++i)
@@ -65,7 +76,7 @@ template <class K> struct register_ring : own_ring<K> {
           reinterpret_cast<aliasing_chunk *>(&to)[i * L::team + e.thread] =
               registers[i];
       if (is_needed)
-        members<K>::load(kernel, e, where...);
+        load(kernel, e, to, j, step...);
     }
   };
 
@@ -76,13 +87,13 @@ template <class K> struct register_ring : own_ring<K> {
       : own_ring<K>(k, own) {
     if constexpr (L::has_resident) {
       cargo<typename L::resident> all;
-      all.fetch(kernel, true, j);
+      all.fetch(kernel, L::the_resident(), true, j);
       all.unload(kernel, L::the_resident(), true, j);
       __builtin_block_meet();
     }
     if (count) {
-      next.fetch(kernel, true, j, 0, L::stage_in(0));
-      next.unload(kernel, L::stage_in(0), true, j, 0, L::stage_in(0));
+      next.fetch(kernel, L::stage_in(0), true, j, 0);
+      next.unload(kernel, L::stage_in(0), true, j, 0);
     }
   }
 
@@ -90,8 +101,8 @@ template <class K> struct register_ring : own_ring<K> {
   /// more.
   TESSERA_DETAIL_DEVICE const typename L::stage &enter() {
     __builtin_block_meet();
-    next.fetch(kernel, index + 1 < count, j, lesser(index + 1, count - 1),
-               L::stage_in(0));
+    next.fetch(kernel, L::stage_in(0), index + 1 < count, j,
+               lesser(index + 1, count - 1));
     __builtin_block_keep_order();
     return L::stage_in(slot);
   }
@@ -102,8 +113,7 @@ template <class K> struct register_ring : own_ring<K> {
       __builtin_block_meet();
     else
       slot ^= 1;
-    next.unload(kernel, L::stage_in(slot), index + 1 < count, j, index + 1,
-                L::stage_in(slot));
+    next.unload(kernel, L::stage_in(slot), index + 1 < count, j, index + 1);
   }
 
   TESSERA_DETAIL_DEVICE void finish() {}
@@ -128,7 +138,7 @@ template <class K> struct copy_ring : own_ring<K> {
       : own_ring<K>(k, own), stages(L::stages > 2 ? s.stages : L::stages) {
     if constexpr (L::has_resident) {
       errand e = errand_to(errand::start);
-      members<K>::load(kernel, e, j);
+      members<K>::load(kernel, e, j, L::the_resident());
     }
 #pragma nounroll
     for (int step = 0; step + 1 < int(stages); ++step)

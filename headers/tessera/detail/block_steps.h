@@ -106,15 +106,11 @@ template <class K> struct members {
   TESSERA_DETAIL_DEVICE static int count(const K &kernel, job j) {
     [[clang::always_inline]] return greater(int(kernel.steps(j)), 0);
   }
+  /// `where` is a step and its stage, or the resident tiles.
+  template <class... Where>
   TESSERA_DETAIL_DEVICE static void load(const K &kernel, errand &e, job j,
-                                         int step, typename L::stage &s) {
-    e.stage = &s;
-    [[clang::always_inline]] kernel.load(access::make<loader>(&e), j, step, s);
-  }
-  TESSERA_DETAIL_DEVICE static void load(const K &kernel, errand &e, job j) {
-    e.stage = &L::the_resident();
-    [[clang::always_inline]] kernel.load(access::make<loader>(&e), j,
-                                         L::the_resident());
+                                         Where &&...where) {
+    [[clang::always_inline]] kernel.load(access::make<loader>(&e), j, where...);
   }
   template <class Ring>
   TESSERA_DETAIL_DEVICE static void compute(const K &kernel, job j,

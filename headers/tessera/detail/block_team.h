@@ -24,7 +24,8 @@ using wmma::reduce_op;
 enum sharing { any_shape, whole_rows };
 
 /// One thread's share of a matrix that a team holds in its registers.
-template <class Team, class T, int Rows, int Cols> struct accumulator {
+template <class Team, class T, int Rows, int Cols>
+struct TESSERA_DETAIL_MARK("team") accumulator {
   using element_type = T;
   using tag = detail::share_kind<detail::scalar_t<T>, Rows, Cols, Team::size,
                                  Team::has_whole_rows>;
@@ -34,15 +35,16 @@ template <class Team, class T, int Rows, int Cols> struct accumulator {
   alignas(8) T x[num_elements];
 
   /// The row, and the column, of the tile in which `x[i]` lies.
-  TESSERA_DETAIL_MARK("team") TESSERA_DETAIL_DEVICE static int row(int i) {
+  TESSERA_DETAIL_DEVICE static int row(int i) {
     return __builtin_block_row<int>(tag(), i);
   }
-  TESSERA_DETAIL_MARK("team") TESSERA_DETAIL_DEVICE static int col(int i) {
+  TESSERA_DETAIL_DEVICE static int col(int i) {
     return __builtin_block_col<int>(tag(), i);
   }
 };
 
-template <int Threads, sharing Sharing = any_shape> struct team {
+template <int Threads, sharing Sharing = any_shape>
+struct TESSERA_DETAIL_MARK("team") team {
   static constexpr int size = Threads;
   static constexpr bool has_whole_rows = Sharing == whole_rows;
 
@@ -52,12 +54,12 @@ template <int Threads, sharing Sharing = any_shape> struct team {
   template <class T, int Rows> using per_row = accumulator<T, Rows, 1>;
 
   /// This thread's number, from 0 up to `size`.
-  TESSERA_DETAIL_MARK("team") TESSERA_DETAIL_DEVICE static int thread() {
+  TESSERA_DETAIL_DEVICE static int thread() {
     return int(detail::thread_number());
   }
 
   /// A barrier, after which each thread sees what all have stored.
-  TESSERA_DETAIL_MARK("team") TESSERA_DETAIL_DEVICE static void sync() {
+  TESSERA_DETAIL_DEVICE static void sync() {
     if constexpr (detail::target<team>::feed == detail::by_boxes)
       __builtin_block_finish_stores();
     __builtin_block_sync(Threads);
@@ -151,9 +153,8 @@ inline constexpr bool fits =
 template <class Team, class T, int M, int N, class A, class B,
           class LeftTag = typename detail::factor<A>::tag,
           class RightTag = typename detail::factor<B>::tag>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void mma(accumulator<Team, T, M, N> &sum, const A &a, const B &b) {
+TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum, const A &a,
+                               const B &b) {
   using S = accumulator<Team, T, M, N>;
   using H = detail::held<S>;
   H::set(sum, __builtin_block_mma<typename H::share>(
@@ -164,10 +165,9 @@ TESSERA_DETAIL_DEVICE
 /// As above, with an accumulator of B's element type as A.
 template <class Team, class T, int M, int N, class Other, class U, int Rows,
           int K, class B, class RightTag = typename detail::factor<B>::tag>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void mma(accumulator<Team, T, M, N> &sum,
-             const accumulator<Other, U, Rows, K> &a, const B &b) {
+TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum,
+                               const accumulator<Other, U, Rows, K> &a,
+                               const B &b) {
   using S = accumulator<Team, T, M, N>;
   using A = accumulator<Other, U, Rows, K>;
   using H = detail::held<S>;
@@ -194,10 +194,9 @@ convert(accumulator<Team, To, Rows, Cols> &to,
 
 /// Reads the tile of `from` that is `row` tiles down and `col` across.
 template <class Team, class T, int M, int N, class U, int Rows, int Cols>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void read(accumulator<Team, T, M, N> &to, const tensor<U, Rows, Cols> &from,
-              int row, int col, int batch = 0) {
+TESSERA_DETAIL_DEVICE void read(accumulator<Team, T, M, N> &to,
+                                const tensor<U, Rows, Cols> &from, int row,
+                                int col, int batch = 0) {
   using A = accumulator<Team, std::remove_const_t<U>, M, N>;
   if constexpr (detail::fits<A, Rows, Cols>) {
     detail::window w = detail::window_of(from, row, col, batch);
@@ -215,7 +214,6 @@ TESSERA_DETAIL_DEVICE
 
 /// Converts `from`, and writes the part of that tile which exists.
 template <class U, int Rows, int Cols, class Team, class T, int M, int N>
-TESSERA_DETAIL_MARK("team")
 TESSERA_DETAIL_DEVICE void store(const tensor<U, Rows, Cols> &to,
                                  const accumulator<Team, T, M, N> &from,
                                  int row, int col, int batch = 0) {
@@ -242,7 +240,6 @@ TESSERA_DETAIL_DEVICE void store(const tensor<U, Rows, Cols> &to,
 
 /// As `store`, but adds each element atomically, for split-K.
 template <class U, int Rows, int Cols, class Team, class T, int M, int N>
-TESSERA_DETAIL_MARK("team")
 TESSERA_DETAIL_DEVICE void add(const tensor<U, Rows, Cols> &to,
                                const accumulator<Team, T, M, N> &from, int row,
                                int col, int batch = 0) {
@@ -274,11 +271,9 @@ TESSERA_DETAIL_DEVICE void add(const tensor<U, Rows, Cols> &to,
 /// Gives each element of `to` the sum, maximum or minimum of its row in `from`.
 template <class Team, class T, int M, int N, class Other, class U, int Rows,
           int Cols>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void reduce_rows(accumulator<Team, T, M, N> &to,
-                     const accumulator<Other, U, Rows, Cols> &from,
-                     reduce_op op) {
+TESSERA_DETAIL_DEVICE void
+reduce_rows(accumulator<Team, T, M, N> &to,
+            const accumulator<Other, U, Rows, Cols> &from, reduce_op op) {
   using To = accumulator<Team, T, M, N>;
   using From = accumulator<Other, U, Rows, Cols>;
   auto value = detail::held<From>::get(from);
@@ -290,10 +285,9 @@ TESSERA_DETAIL_DEVICE
 
 /// Gives each element of `to` its row's value in `from`.
 template <class Team, class T, int M, int N, class Other, class U, int Rows>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void broadcast_rows(accumulator<Team, T, M, N> &to,
-                        const accumulator<Other, U, Rows, 1> &from) {
+TESSERA_DETAIL_DEVICE void
+broadcast_rows(accumulator<Team, T, M, N> &to,
+               const accumulator<Other, U, Rows, 1> &from) {
   using To = accumulator<Team, T, M, N>;
   using From = accumulator<Other, U, Rows, 1>;
   detail::held<To>::set(
@@ -304,11 +298,9 @@ TESSERA_DETAIL_DEVICE
 
 /// As `reduce_rows`, for columns. They cross waves, so this takes barriers.
 template <class Team, class T, class U, int Rows, int Cols>
-TESSERA_DETAIL_MARK("team")
-TESSERA_DETAIL_DEVICE
-    void reduce_cols(accumulator<Team, T, Rows, Cols> &to,
-                     const accumulator<Team, U, Rows, Cols> &from,
-                     reduce_op op) {
+TESSERA_DETAIL_DEVICE void
+reduce_cols(accumulator<Team, T, Rows, Cols> &to,
+            const accumulator<Team, U, Rows, Cols> &from, reduce_op op) {
   using Wide = std::conditional_t<std::is_integral_v<U>, int, float>;
   using A = accumulator<Team, Wide, Rows, Cols>;
   A all;
