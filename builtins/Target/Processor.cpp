@@ -51,6 +51,7 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::TensorCopyInBlock,       "specific ptx86"},
     {Capability::Multicast,               "sm_90a ptx80"},
     {Capability::WarpgroupProduct,        "sm_90a ptx80"},
+    {Capability::SchedulingBarrier,       "amdgcn"},
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
     {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},

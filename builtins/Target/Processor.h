@@ -69,6 +69,8 @@ enum class Capability {
   Multicast,
   /// wgmma.
   WarpgroupProduct,
+  /// sched_barrier, across which the back end moves no instruction.
+  SchedulingBarrier,
   /// isspacep: a test of the address space that a pointer leads into.
   SpaceTest,
 

@@ -146,6 +146,12 @@ Model modelRule(Callee C) {
   if (Name == "copy_async")
     return Operation{Alone,
                      [](Lane &L) { L.block().state<OpenCopies>().join(L); }};
+  if (Name == "copying")
+    return Operation{Alone, [](Lane &L) {
+                       L.Copies.adopt(L, L.get<char *>(0), L.get<char *>(1),
+                                      16);
+                       L.Copies.expectStore(L.get<char *>(0));
+                     }};
   // These follow the lowered code. Where that copies at once, they make the
   // copy asynchronous as far as races are concerned.
   if (Name == "copied")

@@ -42,6 +42,14 @@ void AsyncCopies::adopt(Lane &L, const char *To, const char *From,
     Note(From, Space::Global, false);
 }
 
+bool AsyncCopies::takeStore(const void *To) {
+  auto Found = find_if(Expected, [&](const auto &E) { return E.first == To; });
+  if (Found == Expected.end())
+    return false;
+  Expected.erase(Found);
+  return true;
+}
+
 void AsyncCopies::wait(Lane &L, unsigned Pending) {
   if (Groups.size() <= Pending)
     return;
@@ -51,6 +59,8 @@ void AsyncCopies::wait(Lane &L, unsigned Pending) {
 }
 
 void AsyncCopies::finish(Lane &L, Time Until, Past &Known) {
+  // A store that comes after its wait is an ordinary one.
+  erase_if(Expected, [&](const auto &E) { return E.second < Until; });
   erase_if(InFlight, [&](const Copy &C) {
     if (C.When >= Until)
       return false;

@@ -28,6 +28,10 @@ public:
   /// next group. \p From may be null.
   void adopt(Lane &L, const char *To, const char *From, unsigned Size) const;
 
+  /// The lane's next store to \p To carries out a copy that it has adopted.
+  void expectStore(const void *To) { Expected.push_back({To, Now}); }
+  /// Whether a store to \p To is such a one.
+  bool takeStore(const void *To);
   void commit() { Groups.push_back(cut()); }
   /// Ends all groups but the newest \p Pending.
   void wait(Lane &L, unsigned Pending);
@@ -46,6 +50,7 @@ private:
   };
   Role By;
   std::vector<Copy> InFlight;
+  std::vector<std::pair<const void *, Time>> Expected;
   /// When each group that has not ended was closed.
   std::vector<Time> Groups;
   Time Now = 0;

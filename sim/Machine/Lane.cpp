@@ -239,7 +239,7 @@ void Lane::write(void *To, const void *From, const char *Shadow,
   if (!StackRange.contains(To)) {
     bool IsSilent =
         std::memcmp(To, From, A.Size) == 0 && !isUnwritten(To, A.Size);
-    if (History *H = historyOf(To)) {
+    if (History *H = Copies.takeStore(To) ? nullptr : historyOf(To)) {
       Event E{static_cast<char *>(To), A,       Role::Stores, Knows.Now,
               Lanes | bit(),           IsSilent};
       remember(*H, E);

@@ -34,6 +34,7 @@ static CallInst *callRule(IRBuilder<> &B, StringRef Name,
   cast<Function>(Call->getCalledOperand())->setConvergent();
   Call->setConvergent();
   Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::NoCallback);
   Call->addFnAttr(Attribute::NoMerge);
   return Call;
 }
@@ -87,6 +88,13 @@ static void addChecks(CallInst &Call, StringRef Operation) {
   if (is_contained(
           {"mma", "convert", "transpose", "reduce_rows", "reduce_cols"}, Verb))
     return touchesNoMemory(callRule(B, Verb == "mma" ? "mma_sync" : Verb));
+
+  // On AMD's GPUs the copy's store may come at any time before its wait.
+  if (Verb == "copy_async" && Call.arg_size() == 2 &&
+      Call.getModule()->getTargetTriple().isAMDGCN()) {
+    callRule(B, "copying", {Call.getArgOperand(0), Call.getArgOperand(1)});
+    return;
+  }
 
   // No access may move across the start or the end of a copy.
   B.SetInsertPoint(Call.getNextNode());

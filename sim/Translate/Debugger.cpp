@@ -20,10 +20,15 @@ namespace tessera::sim {
 
 /// AMD's expressions name the address space of each variable.
 static DIExpression *withoutAddressSpace(DIExpression *E) {
-  unsigned Unused = 0;
-  const DIExpression *Rest = DIExpression::extractAddressClass(E, Unused);
-  return DIExpression::get(E->getContext(),
-                           Rest ? Rest->getElements() : ArrayRef<uint64_t>());
+  SmallVector<uint64_t> Kept;
+  for (DIExpression::ExprOperand Op : E->expr_ops()) {
+    // It follows a DW_OP_constu with the space, and a DW_OP_swap.
+    if (Op.getOp() == dwarf::DW_OP_xderef && Kept.size() >= 3)
+      Kept.pop_back_n(3);
+    else
+      Op.appendToVector(Kept);
+  }
+  return DIExpression::get(E->getContext(), Kept);
 }
 
 static void removeAddressSpaces(Module &M) {

@@ -1,4 +1,5 @@
 """Kernels on <tessera/block.h>, as forms of test/Inputs/block_forms.h, which checks itself."""
+import shutil
 from pathlib import Path
 
 from judge import Fault
@@ -62,7 +63,7 @@ def well_formed(rng):
         lines.append(f'  check<form>("form", {{{m}, {n}, {k}, {rng.choice([1, 1, 2])}, '
                      f'{padding}, {offset}}});')
     program = Program(rng.choice(TARGETS), text="\n".join(
-        lines + ["  return failures;", "}", ""]), check=simulate)
+        lines + ["  return failures;", "}", ""]), check=rng.choice([simulate] * 3 + [assemble]))
     program.flags += [rng.choice(["-O0", "-O1", "-O2", "-O2", "-O3", "-O3", "-Os"]),
                       rng.choice(["-std=c++17", "-std=c++20"]), f"--seed={rng.randrange(4)}"]
     program.flags += [flag for flag in ["-g", "-fno-inline", "-fno-strict-aliasing"]
@@ -79,6 +80,22 @@ def simulate(judge, program, name):
     if status:
         raise Fault("failed\n" + (output.decode() + errors)[:1500])
     return "simulated"
+
+
+def assemble(judge, program, name):
+    """Takes the program through the real back end, with the simulator's runtime headers."""
+    is_amd = program.target.startswith("gfx")
+    judge.succeed(
+        "clang++", f"--config={judge.build}/tessera.cfg", "-fverify-intermediate-code", "-w",
+        f"--offload-arch={program.target}", "--offload-device-only", "-nogpuinc", "-nogpulib",
+        f"-isystem{judge.build}/share/tessera/sim/include", "-include", "tessera_sim/prelude.h",
+        *(flag for flag in program.flags if not flag.startswith("--seed")),
+        *(["-xhip", "-c"] if is_amd else ["-xcuda", "-S", "--cuda-feature=+ptx88"]),
+        name, "-o", "output")
+    # CUDA 13 has dropped sm_70.
+    if not is_amd and program.target != "sm_70" and shutil.which("ptxas"):
+        judge.succeed("ptxas", f"-arch={program.target}", "output", "-o", "output.cubin")
+    return "compiled"
 
 
 # Each program takes several seconds, so block.test asks for this family by name.

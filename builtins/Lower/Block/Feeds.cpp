@@ -187,7 +187,7 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
     meet(T, Op);
     break;
   case BlockOp::KeepOrder:
-    if (!T.Target.has(Capability::WaveBarrier))
+    if (T.Target.has(Capability::SchedulingBarrier))
       B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
     break;
   case BlockOp::Copy:

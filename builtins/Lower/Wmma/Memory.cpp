@@ -13,6 +13,7 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Pointers.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -108,7 +109,7 @@ namespace {
 unsigned runLength(const Access &A, const Layout &L, Align Alignment) {
   unsigned Length = 1;
   while (2 * Length * A.ElementBytes <= Alignment.value() &&
-         is_contained(L.Elements, Coord{0, Length}))
+         is_contained(L.Elements, L.Elements.front() + Coord{0, Length}))
     Length *= 2;
   return Length;
 }
@@ -133,20 +134,30 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
       B.CreateBinaryIntrinsic(Intrinsic::smax, A.Columns, B.getInt32(0));
   RowsLeft = B.CreateNSWSub(RowsLeft, W.laneRow(L));
   ColumnsLeft = B.CreateNSWSub(ColumnsLeft, W.laneColumn(L));
-  Constant *Zero = A.Stored ? nullptr : Constant::getNullValue(A.ElementType);
-  SmallVector<Value *> Loaded;
+  // Narrow elements go into their word at once, or each would take a register.
+  unsigned InWord = std::gcd(std::max(4 / A.ElementBytes, 1U), L.size());
+  SmallVector<Value *> Words;
   for (int I = 0, End = L.size(); I != End; ++I) {
     Coord E = L.Elements[I];
     Value *IsInside =
         B.CreateAnd(B.CreateICmpSGT(RowsLeft, B.getInt32(E.Row)),
                     B.CreateICmpSGT(ColumnsLeft, B.getInt32(E.Col)));
-    auto Transfer = [&] {
+    if (I % InWord == 0)
+      Words.push_back(A.Stored ? nullptr
+                               : B.getIntN(8 * A.ElementBytes * InWord, 0));
+    Value *Word = Words.back();
+    auto Transfer = [&]() -> Value * {
       Value *One = A.transfer(B, AddressOf(E), I, Align(A.ElementBytes));
-      return One ? B.CreateExtractElement(One, uint64_t(0)) : nullptr;
+      if (!One)
+        return nullptr;
+      One = B.CreateZExt(B.CreateBitCast(One, B.getIntNTy(8 * A.ElementBytes)),
+                         Word->getType());
+      return B.CreateOr(B.CreateShl(One, I % InWord * 8 * A.ElementBytes),
+                        Word);
     };
-    Loaded.push_back(emitBranch(B, IsInside, Transfer, [&] { return Zero; }));
+    Words.back() = emitBranch(B, IsInside, Transfer, [&] { return Word; });
   }
-  return A.Stored ? nullptr : fromRegisters(B, Loaded, A.ElementType);
+  return A.Stored ? nullptr : fromRegisters(B, Words, A.ElementType);
 }
 
 /// Moves the whole tile, in wide runs if a test at run time finds it aligned.

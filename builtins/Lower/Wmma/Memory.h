@@ -68,9 +68,9 @@ llvm::Value *transferBounded(Wave &W, const Access &A, const Layout &L);
 llvm::Value *transferRuns(Wave &W, const Access &A, const Layout &L,
                           llvm::Align Alignment);
 
-/// Whether the target has a SharedLoad that gives \p L.
+/// Whether the lanes of a wave can load \p L faster together than each alone.
 bool hasSharedLoad(const Wave &W, const Access &A, const Layout &L);
-/// Loads with that, from aligned shared memory.
+/// Loads in that way, from aligned shared memory.
 llvm::Value *loadShared(Wave &W, const Access &A, const Layout &L);
 
 /// Lowers CopyAsync, CopyCommit and CopyWait, on every target.

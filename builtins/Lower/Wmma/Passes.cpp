@@ -12,6 +12,7 @@
 #include "Lower/Pipeline.h"
 #include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Instructions.h"
+#include "Lower/Wmma/LateStores.h"
 #include "Lower/Wmma/OneLane.h"
 #include "Lower/Wmma/Opaque.h"
 #include "Lower/Wmma/PrivateMemory.h"
@@ -54,6 +55,9 @@ public:
 private:
   void lowerFunction(Function &F) {
     removeUnreachableBlocks(F);
+    Wave W(F, WaveTarget::of(F));
+    if (W.Target.has(Capability::SchedulingBarrier) && W.isOptimized())
+      lowerCopiesWithLateStores(F, Operations);
     // Definitions are lowered before their uses, so that each operation can
     // look through what its operands became.
     SmallVector<CallInst *> Calls;
@@ -63,7 +67,6 @@ private:
             Call && Operations.contains(Call->getCalledFunction()))
           Calls.push_back(Call);
 
-    Wave W(F, WaveTarget::of(F));
     bool HasWaves = W.Target.has(Capability::Waves);
     if (HasWaves)
       requestHolds(F);

@@ -14,6 +14,7 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Target/SharedLoads.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 
@@ -71,17 +72,57 @@ SmallVector<Piece> cut(const WaveTarget &Target, unsigned ElementBytes,
   return Pieces;
 }
 
+/// With no such instruction, two lanes that want neighbouring columns of 16-bit
+/// elements can each load a word of one row, and then trade halves. \returns
+/// the lane bit that tells them apart.
+std::optional<unsigned> pairingBit(const Wave &W, const Access &A,
+                                   const Layout &L) {
+  unsigned Bit = find(L.LaneBits, Coord{0, 1}) - L.LaneBits.begin();
+  if (!W.Target.has(Capability::ExchangeInQuads) || A.ElementBytes != 2 ||
+      Bit > 1 || L.size() % 2)
+    return std::nullopt;
+  for (unsigned I = 0; I != L.size(); I += 2)
+    if (L.Elements[I + 1] != L.Elements[I] + Coord{1, 0})
+      return std::nullopt;
+  return Bit;
+}
+
+Value *loadInPairs(Wave &W, const Access &A, Layout L, unsigned Bit) {
+  Builder &B = W.B;
+  L.LaneBits[Bit] = {1, 0};
+  Access::Addresses AddressOf = A.addresses(W, L);
+  // v_perm numbers the bytes of its second operand first.
+  constexpr unsigned LowHalves = 0x05040100, HighHalvesSwapped = 0x03020706;
+  Value *Selector = B.CreateSelect(
+      W.laneBit(Bit), B.getInt32(HighHalvesSwapped), B.getInt32(LowHalves));
+  SmallVector<Value *> Words;
+  for (unsigned I = 0; I != L.size(); I += 2)
+    Words.push_back(B.CreateAlignedLoad(B.getInt32Ty(),
+                                        AddressOf(L.Elements[I]), Align(4)));
+  for (Value *&Own : Words) {
+    Value *Other = W.exchange(fromRegisters(B, Own, B.getInt32Ty()), Bit);
+    Own = B.CreateIntrinsic(
+        Intrinsic::amdgcn_perm,
+        {B.CreateExtractElement(Other, uint64_t(0)), Own, Selector});
+  }
+  return fromRegisters(B, Words, A.ElementType);
+}
+
 } // namespace
 
 bool hasSharedLoad(const Wave &W, const Access &A, const Layout &L) {
-  return !A.Stored && !cut(W.Target, A.ElementBytes, L).empty();
+  return !A.Stored &&
+         (!cut(W.Target, A.ElementBytes, L).empty() || pairingBit(W, A, L));
 }
 
 Value *loadShared(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
+  SmallVector<Piece> Pieces = cut(W.Target, A.ElementBytes, L);
+  if (std::optional<unsigned> Bit = pairingBit(W, A, L); Bit && Pieces.empty())
+    return loadInPairs(W, A, L, *Bit);
   SmallVector<Value *> Registers;
   unsigned First = 0;
-  for (const Piece &P : cut(W.Target, A.ElementBytes, L)) {
+  for (const Piece &P : Pieces) {
     Value *Address = B.CreateAddrSpaceCast(
         A.addresses(W, P.Runs)(L.Elements[First]), B.getPtrTy(SharedSpace));
     First += P.Size;

@@ -57,7 +57,8 @@ public:
     // The matrix lowering leaves long vectors alone unless they are matrices.
     if (Function *F = Call.getFunction(); !F->hasFnAttribute(LayoutAttribute))
       F->addFnAttr(LayoutAttribute, "column-major");
-    if (is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column}, Op.What))
+    if (is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column}, Op.What) ||
+        passesThrough(Op, Call))
       return;
     B.SetInsertPoint(&Call);
     InUse.clear();
@@ -80,6 +81,32 @@ private:
 
   bool isLarge(const Fragment &F) const {
     return Target.numElements(F) > MaxElementsInRegisters;
+  }
+
+  static bool isCallOf(const Value *V, WmmaOp::Kind What) {
+    const auto *Call = dyn_cast<CallInst>(V);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || !Callee->getName().starts_with(WmmaOp::Prefix))
+      return false;
+    std::optional<WmmaOp> Op = expectedToOptional(WmmaOp::parse(*Callee));
+    return Op && Op->What == What;
+  }
+
+  /// Whether the only large fragments are narrow operands that go straight from
+  /// a load to a product. Each tile of those is in registers only for a moment.
+  bool passesThrough(const WmmaOp &Op, const CallInst &Call) const {
+    return all_of(enumerate(Op.Fragments), [&](const auto &Numbered) {
+      const Fragment &F = Numbered.value();
+      if (!isLarge(F))
+        return true;
+      if (!F.isOperand() ||
+          Target.numElements(F) * bitsOf(F.Type) > 32 * MaxElementsInRegisters)
+        return false;
+      if (Op.What == WmmaOp::MultiplyAdd)
+        return isCallOf(Call.getArgOperand(Numbered.index() - 1), WmmaOp::Load);
+      return Op.What == WmmaOp::Load && !Op.Bounded && Call.hasOneUse() &&
+             isCallOf(Call.user_back(), WmmaOp::MultiplyAdd);
+    });
   }
 
   FixedVectorType *shareOf(const Fragment &F) const {
