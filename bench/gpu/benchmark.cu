@@ -15,85 +15,9 @@
 #include "../../examples/attention.h"
 #include "../../examples/gemm.h"
 #include "gemm_nvcuda.h"
-
-#include <algorithm>
-#include <cublas_v2.h>
-#include <dlfcn.h>
-#include <functional>
-#include <random>
-#include <string>
-#include <vector>
+#include "timing.h"
 
 namespace {
-
-struct Contender {
-  std::string Name;
-  std::function<void()> Launch;
-  float BestMilliseconds = 1e30f;
-};
-
-template <class T> T *randomOnDevice(size_t Count) {
-  static std::minstd_rand Generator;
-  std::uniform_real_distribution<float> Uniform(-1, 1);
-  std::vector<T> Values(Count);
-  for (T &Value : Values)
-    Value = static_cast<T>(Uniform(Generator));
-  T *Memory = nullptr;
-  require(cudaMalloc(&Memory, Count * sizeof(T)));
-  require(cudaMemcpy(Memory, Values.data(), Count * sizeof(T),
-                     cudaMemcpyHostToDevice));
-  return Memory;
-}
-
-/// Takes turns, so that clock drift falls on all alike, and keeps each best.
-void race(std::vector<Contender> &All) {
-  constexpr int Rounds = 20, Launches = 10;
-  cudaEvent_t Start, Stop;
-  require(cudaEventCreate(&Start));
-  require(cudaEventCreate(&Stop));
-  for (int Round = 0; Round != Rounds; ++Round) {
-    for (Contender &C : All) {
-      require(cudaEventRecord(Start));
-      for (int I = 0; I != Launches; ++I)
-        C.Launch();
-      require(cudaEventRecord(Stop));
-      finish();
-      float Milliseconds = 0;
-      require(cudaEventElapsedTime(&Milliseconds, Start, Stop));
-      C.BestMilliseconds =
-          std::min(C.BestMilliseconds, Milliseconds / Launches);
-    }
-  }
-}
-
-/// cuBLAS is over 500 MB, so it is taken from the machine, if it is there.
-std::function<void()> cublasGemm(const void *A, const void *B, float *C,
-                                 int N) {
-  void *Library = nullptr;
-  for (const char *Name : {"libcublas.so.13", "libcublas.so.12",
-                           "/usr/local/cuda/lib64/libcublas.so"})
-    Library = Library ? Library : dlopen(Name, RTLD_NOW);
-  if (!Library)
-    return nullptr;
-  using GemmEx =
-      cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int,
-                     int, int, const void *, const void *, cudaDataType, int,
-                     const void *, cudaDataType, int, const void *, void *,
-                     cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
-  auto *Create = reinterpret_cast<decltype(cublasCreate_v2) *>(
-      dlsym(Library, "cublasCreate_v2"));
-  auto *Gemm = reinterpret_cast<GemmEx *>(dlsym(Library, "cublasGemmEx"));
-  cublasHandle_t Handle;
-  if (Create(&Handle) != CUBLAS_STATUS_SUCCESS)
-    return nullptr;
-  // To column-major cuBLAS, this is Cᵀ = Bᵀ Aᵀ.
-  return [=] {
-    float One = 1, Zero = 0;
-    Gemm(Handle, CUBLAS_OP_T, CUBLAS_OP_N, N, N, N, &One, B, CUDA_R_16F, N, A,
-         CUDA_R_16F, N, &Zero, C, CUDA_R_32F, N, CUBLAS_COMPUTE_32F,
-         CUBLAS_GEMM_DEFAULT);
-  };
-}
 
 /// Whether every contender leaves the same product in \p C as the first.
 bool agree(const std::vector<Contender> &All, float *C, int N) {

@@ -3,18 +3,21 @@
 """Tabulates registers, spills and instructions of GPU kernels beside their peers.
 
 Needs no GPU. The NVIDIA part needs the CUDA toolkit's nvcc and cuobjdump on PATH.
-Exits with status 1 if a kernel spills or falls behind its peer.
+Exits with status 1 if a kernel spills, stalls or falls behind its peer.
 """
 
 import argparse
 import os
+import re
 import shutil
+import subprocess
 import sys
 import tempfile
 import timeit
 from pathlib import Path
+from typing import Callable
 
-from disassembly import Kernel, output_of, read_amd, read_nvidia
+from disassembly import MATRIX, Instruction, Kernel, output_of, read_amd, read_nvidia, stalls
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent.parent / "examples"
@@ -23,6 +26,13 @@ NVIDIA_TARGETS = ("sm_80", "sm_90")
 WAVES = 4
 # How many 16-byte copies a block makes in one trip round each example's loop.
 BLOCK_COPIES = {"gemm": 1024, "attention": 512}
+BLOCK_TARGETS = ("sm_75", "sm_80", "sm_90a", "sm_100a", "sm_120a", "gfx90a", "gfx942", "gfx950",
+                 "gfx1100", "gfx1201", "gfx1250")
+# A step's tiles from the numbers in a block kernel's type: their shape, and their elements.
+BLOCK_STEPS: dict[str, Callable[..., tuple[str, int]]] = {
+    "gemm": lambda m, n, k: (f"{m}×{n}×{k}", (m + n) * k),
+    "attention": lambda head, keys: (f"128×{keys}×{head}", 2 * keys * head),
+    "convolution": lambda k: (f"128×128×{k}", 256 * k)}
 
 
 def wave_size(arch: str) -> int:
@@ -45,17 +55,24 @@ class Bench:
                    *flags)
         return read_amd(self.output)
 
+    def nvidia(self, arch: str, source: Path) -> list[Kernel]:
+        self.clang(arch, source, "-Wno-unknown-cuda-version", "-S")
+        cubin = self.output.with_suffix(".cubin")
+        messages = subprocess.run(["ptxas", "-v", f"-arch={arch}", self.output, "-o", cubin],
+                                  check=True, stderr=subprocess.PIPE, text=True).stderr
+        self.expect("(C75" not in messages, f"ptxas slows {source.name} down on {arch}")
+        return read_nvidia(cubin)
+
     def example(self, arch: str, name: str) -> Kernel:
-        """The f16 kernel of an example; the bf16 one only must not spill."""
+        """The f16 kernel that an example runs here; the others only must not spill."""
         source = EXAMPLES / f"{name}.cu"
-        if arch in NVIDIA_TARGETS:
-            self.clang(arch, source, "-Wno-unknown-cuda-version")
-            kernels = read_nvidia(self.output)
+        if arch.startswith("sm_"):
+            kernels = self.nvidia(arch, source)
         else:
             kernels = self.amd(arch, source, f"-isystem{self.build}/share/tessera/sim/include",
                                "-include", "tessera_sim/prelude.h")
         self.expect(not any(k.scratch_bytes for k in kernels), f"{name} spills on {arch}")
-        return next(k for k in kernels if "DF16_" in k.name)
+        return max((k for k in kernels if "DF16b" not in k.name), key=lambda k: len(k.code))
 
     def expect(self, holds: bool, miss: str) -> None:
         if not holds:
@@ -80,7 +97,7 @@ class Bench:
             for arch in targets:
                 copies = block_copies // (WAVES * wave_size(arch))
                 ours = self.example(arch, name)
-                row(name, arch, ours.registers, ours.scratch_bytes, ours.main_loop(copies))
+                row(name, arch, ours.registers, ours.scratch_bytes, len(ours.main_loop(copies)))
                 if name == "gemm" and arch in NVIDIA_TARGETS:
                     self.compare_with_nvcc(arch, ours, copies)
 
@@ -89,9 +106,41 @@ class Bench:
                   "-o", self.output)
         peer = next(k for k in read_nvidia(self.output) if f"ILi{WAVES}E" in k.name)
         row("gemm on `nvcuda::wmma`, nvcc", arch, peer.registers, peer.scratch_bytes,
-            peer.main_loop(copies))
-        self.expect(ours.main_loop(copies) <= peer.main_loop(copies), f"main loop on {arch}")
+            len(peer.main_loop(copies)))
+        self.expect(len(ours.main_loop(copies)) <= len(peer.main_loop(copies)),
+                    f"main loop on {arch}")
         self.expect(ours.registers <= peer.registers + 4, f"registers on {arch}")
+
+    def block_examples(self, targets: list[str], cutlass: Path) -> None:
+        heading("Kernel", "Target", "Step", "Registers", "Spilled bytes", "Main-loop instructions",
+                "Of them products")
+        for name, describe in BLOCK_STEPS.items():
+            for arch in targets:
+                ours = self.example(arch, "block_" + name)
+                own_type = ours.name.split("choice")[0]
+                step, elements = describe(*map(int, re.findall(r"Li(\d+)E", own_type)))
+                # With TMA, other threads make the copies.
+                loop = ours.main_loop(0 if arch.startswith("sm_") and arch.endswith("a")
+                                      else elements // 8 // 256)
+                block_row(name, arch, step, ours, loop)
+                self.expect(not stalls(loop), f"block_{name} waits for its loads on {arch}")
+                if (name, arch) == ("gemm", "sm_90a"):
+                    self.compare_with_cutlass(step, len(loop), cutlass)
+
+    def compare_with_cutlass(self, step: str, ours: int, headers: Path) -> None:
+        if not (headers / "cutlass").is_dir():
+            row("gemm of CUTLASS's", "sm_90a", f"left out: {headers} lacks its headers")
+            return
+        output_of("nvcc", "-O3", "-DNDEBUG", "-std=c++17", "--expt-relaxed-constexpr", "-cubin",
+                  "-arch=sm_90a", f"-I{headers}", HERE / "gemm_cutlass.cu", "-o", self.output)
+        peer, = read_nvidia(self.output)
+        block_row("gemm of CUTLASS's, nvcc", "sm_90a", step, peer, peer.main_loop(0))
+        self.expect(ours <= 1.1 * len(peer.main_loop(0)), "main loop on sm_90a")
+
+
+def block_row(name: str, arch: str, step: str, kernel: Kernel, loop: list[Instruction]) -> None:
+    row(name, arch, step, kernel.registers, kernel.scratch_bytes, len(loop),
+        sum(bool(MATRIX.match(each.opcode)) for each in loop))
 
 
 def row(*cells: object) -> None:
@@ -108,6 +157,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
     parser.add_argument("--vendor", choices=("amd", "nvidia"), help="measure only this one")
+    parser.add_argument("--cutlass", type=Path, metavar="INCLUDE",
+                        help="CUTLASS's headers; by default those that its tests fetch")
     options = parser.parse_args()
     targets = (() if options.vendor == "amd" else NVIDIA_TARGETS) + (
         () if options.vendor == "nvidia" else AMD_TARGETS)
@@ -120,6 +171,9 @@ def main() -> int:
         if options.vendor != "nvidia":
             bench.one_tile()
         bench.examples(targets)
+        left_out = {"amd": "sm_", "nvidia": "gfx", None: " "}[options.vendor]
+        bench.block_examples([arch for arch in BLOCK_TARGETS if not arch.startswith(left_out)],
+                             options.cutlass or options.build / "cutlass" / "include")
     for miss in bench.misses:
         print("Missed:", miss)
     return 1 if bench.misses else 0
