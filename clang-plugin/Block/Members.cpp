@@ -45,6 +45,14 @@ bool needsTeam(const NamedDecl &D) {
           }));
 }
 
+bool isBarrier(const NamedDecl &D) {
+  return D.getIdentifier() &&
+         (D.getName().starts_with("__syncthreads") ||
+          llvm::is_contained({"__builtin_amdgcn_s_barrier", "__nvvm_bar_sync",
+                              "__nvvm_barrier_sync"},
+                             D.getName()));
+}
+
 /// Why \p D cannot be used, or nothing.
 StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
   if (IsLoading && needsTeam(D))
@@ -52,12 +60,11 @@ StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
   if (!D.getIdentifier() ||
       !D.getDeclContext()->getRedeclContext()->isTranslationUnit())
     return "";
-  StringRef Name = D.getName();
-  if (Name.starts_with("__syncthreads") || Name == "__builtin_amdgcn_s_barrier")
+  if (isBarrier(D))
     return IsLoading ? "Tessera places the barriers for its copies"
                      : "the block may have threads besides the team, so use "
                        "'team::sync()'";
-  return llvm::StringSwitch<StringRef>(Name)
+  return llvm::StringSwitch<StringRef>(D.getName())
       .Cases({"blockIdx", "gridDim"},
              "a block may run many jobs, so use the job's 'row', 'col' and "
              "'batch'")
@@ -79,8 +86,10 @@ public:
   }
 
   void run() {
-    for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (size_t Next = 0; Next != Reached.size(); ++Next) {
+      LibraryCall = LibraryCalls.lookup(Reached[Next]);
       TraverseDecl(Reached[Next]);
+    }
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
@@ -94,23 +103,33 @@ public:
   }
 
 private:
-  bool use(const ValueDecl &D, const Expr &At) {
-    StringRef Objection = objectionTo(D, IsLoading);
+  /// The SDKs use the block's size for their own ends, so only their barriers
+  /// count. Those are reported at the user's call.
+  bool use(const ValueDecl &D, const Expr &Here) {
+    const Expr &At = LibraryCall ? *LibraryCall : Here;
+    StringRef Objection =
+        LibraryCall && !isBarrier(D) ? "" : objectionTo(D, IsLoading);
     if (Objection.empty()) {
       const auto *F = dyn_cast<FunctionDecl>(&D);
-      if (F && F->getDefinition() && !isInNamespace(D, "tessera"))
-        Reached.insert(F->getDefinition());
+      F = F ? F->getDefinition() : nullptr;
+      if (F && !isInNamespace(D, "tessera") && Reached.insert(F) &&
+          D.getASTContext().getSourceManager().isInSystemHeader(
+              F->getLocation()))
+        LibraryCalls[F] = &At;
     } else if (Reported.insert(At.getExprLoc()).second) {
       DiagnosticsEngine &Diagnostics = D.getASTContext().getDiagnostics();
       Diagnostics.Report(At.getExprLoc(),
                          Diagnostics.getCustomDiagID(
                              DiagnosticsEngine::Error,
                              "'%0' cannot be used here in a block kernel; %1"))
-          << D.getName() << Objection << At.getSourceRange();
+          << D.getNameAsString() << Objection << At.getSourceRange();
     }
     return true;
   }
 
+  /// For each function of a system header, the user's call that led to it.
+  llvm::DenseMap<const FunctionDecl *, const Expr *> LibraryCalls;
+  const Expr *LibraryCall = nullptr;
   llvm::SetVector<const FunctionDecl *> &Reached;
   bool IsLoading;
   llvm::DenseSet<SourceLocation> &Reported;

@@ -10,6 +10,7 @@ FORMS = Path(__file__).resolve().parent.parent / "Inputs" / "block_forms.h"
 TARGETS = ["sm_90a"] * 6 + ["sm_70", "sm_75", "sm_80", "sm_86", "sm_90", "sm_100a", "sm_120a",
                             "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx950", "gfx1030",
                             "gfx1100", "gfx1201", "gfx1250", "gfx1250"]
+NO_MATRIX_UNIT = ["sm_70", "gfx906", "gfx1030"]
 SIZES = {"f16": 2, "bf16": 2, "tf32": 4, "float": 4, "s8": 1, "u8": 1}
 LOOPS = ["straight", "resumed", "skipping", "abandoned", "remembering", "doubled", "peeking"]
 ENDINGS = ["stored", "stored", "numbered", "increased", "split", "column_sums", "reread"]
@@ -51,18 +52,22 @@ def well_formed(rng):
              f"  using a_type = {a};", f"  using b_type = {b};", f"  using c_type = {c};",
              *(f"  static constexpr {members.get(name, 'int')} {name} = {str(value).lower()};"
                for name, value in form.items()), "};", "int main() {"]
+    target = rng.choice(TARGETS)
     for unit in (16, rng.choice([1, 1, 4, 16])):
         # Small tiles get more jobs than a persistent grid has blocks.
         most = 2.2 if form["m"] * form["n"] > 4096 else 4.2
+        # Products made of shuffles take the simulator long.
+        if target in NO_MATRIX_UNIT:
+            most /= 2
         m, n, k = (max(1, round(form[side] * rng.uniform(0.2, tiles) / unit)) * unit
-                   for side, tiles in (("m", most), ("n", most - 1), ("k", 4.5)))
+                   for side, tiles in (("m", most), ("n", most * 0.7), ("k", 4.5)))
         if unit == 1:
             padding, offset = rng.choice([0, 3, -k % 16]), rng.choice([0, 0, 1])
         else:
             padding, offset = rng.choice([0, 16]), 0
         lines.append(f'  check<form>("form", {{{m}, {n}, {k}, {rng.choice([1, 1, 2])}, '
                      f'{padding}, {offset}}});')
-    program = Program(rng.choice(TARGETS), text="\n".join(
+    program = Program(target, text="\n".join(
         lines + ["  return failures;", "}", ""]), check=rng.choice([simulate] * 3 + [assemble]))
     program.flags += [rng.choice(["-O0", "-O1", "-O2", "-O2", "-O3", "-O3", "-Os"]),
                       rng.choice(["-std=c++17", "-std=c++20"]), f"--seed={rng.randrange(4)}"]

@@ -13,7 +13,6 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Pointers.h"
-#include <numeric>
 
 using namespace llvm;
 
@@ -87,15 +86,20 @@ LineAlignment Access::alignment(Wave &W, Align Needed) const {
   return Lines;
 }
 
+Type *Access::wordsFor(unsigned Length) const {
+  LLVMContext &Context = ElementType->getContext();
+  unsigned Bytes = ElementBytes * Length;
+  if (ElementBytes >= 4)
+    return FixedVectorType::get(ElementType, Length);
+  if (Bytes > 4)
+    return FixedVectorType::get(Type::getInt32Ty(Context), Bytes / 4);
+  return Type::getIntNTy(Context, 8 * Bytes);
+}
+
 Value *Access::transfer(Builder &B, Value *Address, ArrayRef<int> Which,
                         Align Alignment) const {
-  // Narrow elements are moved as 32-bit words, since the back ends would
-  // otherwise load or store them one by one.
   auto *Run = FixedVectorType::get(ElementType, Which.size());
-  unsigned Bytes = ElementBytes * Which.size();
-  Type *Moved = ElementBytes >= 4 ? Run
-                : Bytes > 4 ? FixedVectorType::get(B.getInt32Ty(), Bytes / 4)
-                            : static_cast<Type *>(B.getIntNTy(8 * Bytes));
+  Type *Moved = wordsFor(Which.size());
   if (!Stored)
     return B.CreateBitCast(B.CreateAlignedLoad(Moved, Address, Alignment), Run);
   B.CreateAlignedStore(B.CreateBitCast(pick(B, Stored, Which), Moved), Address,
@@ -125,6 +129,48 @@ Value *transferWhole(Wave &W, const Access &A, const Layout &L,
   return transferRuns(W, A, L, Alignment);
 }
 
+/// Loads the first \p Left of \p Length elements, with zeros for the rest.
+/// Those read the last one again, so that the loads need no branch between
+/// them.
+Value *loadStart(Builder &B, const Access &A, Value *Address, unsigned Length,
+                 Value *Left) {
+  Value *Last = B.CreateNUWSub(Left, B.getInt32(1));
+  Value *Run = PoisonValue::get(FixedVectorType::get(A.ElementType, Length));
+  for (unsigned I = 0; I != Length; ++I) {
+    Value *Index =
+        I ? B.CreateBinaryIntrinsic(Intrinsic::umin, Last, B.getInt32(I))
+          : B.getInt32(0);
+    Value *One = B.CreateAlignedLoad(
+        A.ElementType, A.advance(B, Address, B.getInt32(0), Index),
+        Align(A.ElementBytes));
+    if (I)
+      One = B.CreateSelect(B.CreateICmpUGT(Left, B.getInt32(I)), One,
+                           Constant::getNullValue(A.ElementType));
+    Run = B.CreateInsertElement(Run, One, I);
+  }
+  return Run;
+}
+
+/// Calls \p Move for the first element of each run of \p Length, and the
+/// indices of the run. \returns the vector that its results make up, if they
+/// are any.
+Value *forEachRun(Builder &B, const Layout &L, unsigned Length,
+                  function_ref<Value *(Coord, ArrayRef<int>)> Move) {
+  SmallVector<Value *> Runs;
+  Indices PlaceInRuns(L.size());
+  for (Coord Start : L.Elements) {
+    if (Start.Col % Length)
+      continue;
+    Indices Run;
+    for (unsigned I = 0; I != Length; ++I) {
+      Run.push_back(L.indexOf(Start + Coord{0, I}));
+      PlaceInRuns[Run.back()] = Runs.size() * Length + I;
+    }
+    Runs.push_back(Move(Start, Run));
+  }
+  return Runs.front() ? pick(B, join(B, Runs), PlaceInRuns) : nullptr;
+}
+
 Value *transferInside(Wave &W, const Access &A, const Layout &L) {
   Builder &B = W.B;
   Access::Addresses AddressOf = A.addresses(W, L);
@@ -134,30 +180,30 @@ Value *transferInside(Wave &W, const Access &A, const Layout &L) {
       B.CreateBinaryIntrinsic(Intrinsic::smax, A.Columns, B.getInt32(0));
   RowsLeft = B.CreateNSWSub(RowsLeft, W.laneRow(L));
   ColumnsLeft = B.CreateNSWSub(ColumnsLeft, W.laneColumn(L));
-  // Narrow elements go into their word at once, or each would take a register.
-  unsigned InWord = std::gcd(std::max(4 / A.ElementBytes, 1U), L.size());
-  SmallVector<Value *> Words;
-  for (int I = 0, End = L.size(); I != End; ++I) {
-    Coord E = L.Elements[I];
+
+  // Narrow elements are loaded in runs, or each would keep a register until the
+  // last had come.
+  unsigned Length =
+      A.Stored || A.ElementBytes >= 4 ? 1 : runLength(A, L, WidestAccess);
+  return forEachRun(B, L, Length, [&](Coord E, ArrayRef<int> Run) {
     Value *IsInside =
         B.CreateAnd(B.CreateICmpSGT(RowsLeft, B.getInt32(E.Row)),
                     B.CreateICmpSGT(ColumnsLeft, B.getInt32(E.Col)));
-    if (I % InWord == 0)
-      Words.push_back(A.Stored ? nullptr
-                               : B.getIntN(8 * A.ElementBytes * InWord, 0));
-    Value *Word = Words.back();
-    auto Transfer = [&]() -> Value * {
-      Value *One = A.transfer(B, AddressOf(E), I, Align(A.ElementBytes));
-      if (!One)
-        return nullptr;
-      One = B.CreateZExt(B.CreateBitCast(One, B.getIntNTy(8 * A.ElementBytes)),
-                         Word->getType());
-      return B.CreateOr(B.CreateShl(One, I % InWord * 8 * A.ElementBytes),
-                        Word);
+    auto *Vector = FixedVectorType::get(A.ElementType, Length);
+    Type *Bits = A.wordsFor(Length);
+    auto Transfer = [&] {
+      if (A.Stored)
+        return A.transfer(B, AddressOf(E), Run, Align(A.ElementBytes));
+      return B.CreateBitCast(
+          loadStart(B, A, AddressOf(E), Length,
+                    B.CreateNSWSub(ColumnsLeft, B.getInt32(E.Col))),
+          Bits);
     };
-    Words.back() = emitBranch(B, IsInside, Transfer, [&] { return Word; });
-  }
-  return A.Stored ? nullptr : fromRegisters(B, Words, A.ElementType);
+    Value *Loaded = emitBranch(B, IsInside, Transfer, [&]() -> Value * {
+      return A.Stored ? nullptr : Constant::getNullValue(Bits);
+    });
+    return Loaded ? B.CreateBitCast(Loaded, Vector) : nullptr;
+  });
 }
 
 /// Moves the whole tile, in wide runs if a test at run time finds it aligned.
@@ -180,20 +226,10 @@ Value *transferRuns(Wave &W, const Access &A, const Layout &L,
                     Align Alignment) {
   unsigned Length = runLength(A, L, Alignment);
   Access::Addresses AddressOf = A.addresses(W, L);
-  SmallVector<Value *> Runs;
-  Indices PlaceInRuns(L.size());
-  for (Coord Start : L.Elements) {
-    if (Start.Col % Length)
-      continue;
-    Indices Run;
-    for (unsigned I = 0; I != Length; ++I) {
-      Run.push_back(L.indexOf(Start + Coord{0, I}));
-      PlaceInRuns[Run.back()] = Runs.size() * Length + I;
-    }
-    Runs.push_back(
-        A.transfer(W.B, AddressOf(Start), Run, Align(Length * A.ElementBytes)));
-  }
-  return A.Stored ? nullptr : pick(W.B, join(W.B, Runs), PlaceInRuns);
+  return forEachRun(W.B, L, Length, [&](Coord Start, ArrayRef<int> Run) {
+    return A.transfer(W.B, AddressOf(Start), Run,
+                      Align(Length * A.ElementBytes));
+  });
 }
 
 Value *transferBounded(Wave &W, const Access &A, const Layout &L) {

@@ -53,6 +53,9 @@ struct Access {
   /// multiple of \p Needed.
   LineAlignment alignment(Wave &W, llvm::Align Needed) const;
 
+  /// The type in which a run of \p Length is moved. Narrow elements go as
+  /// 32-bit words, since the back ends would otherwise handle them one by one.
+  llvm::Type *wordsFor(unsigned Length) const;
   /// Loads, or stores, the fragment's elements \p Which at \p Address.
   /// \returns what was loaded; null for a store.
   llvm::Value *transfer(Builder &B, llvm::Value *Address,

@@ -3,11 +3,16 @@
 // RUN: %hip_device -O3 -S -o - --offload-arch=gfx950 -DBY_ROWS %s | FileCheck %s --check-prefixes=TRANSPOSING,REGISTERS --implicit-check-not=ds_read_u16
 // RUN: %hip_device -O3 -S -o - --offload-arch=gfx1100 -DBY_ROWS %s | FileCheck %s --check-prefixes=WORDS,REGISTERS --implicit-check-not=ds_load_u16
 // RUN: %hip_device -O3 -S -o - --offload-arch=gfx1201 -DBIAS %s | FileCheck %s --check-prefix=REGISTERS
-// RUN: %cuda_device -O3 -S -o - --offload-arch=sm_80 -DLOOP %s | FileCheck %s --check-prefix=LOOP --implicit-check-not=.local
+// RUN: %cuda_device -O3 -S -o - --offload-arch=sm_80 -DLOOP -x cuda %s | FileCheck %s --check-prefix=LOOP --implicit-check-not=.local
 
 #include <tessera/wmma.h>
 using namespace tessera::wmma;
-#define KERNEL(threads) __attribute__((global, launch_bounds(threads))) void
+#ifdef __HIP__
+#define KERNEL(threads)                                                        \
+  __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void
+#else
+#define KERNEL(threads) __attribute__((global)) void
+#endif
 
 #ifdef STAGING
 // STAGING-COUNT-2: global_load_dwordx4

@@ -5,6 +5,11 @@
 // RUN: %hip_device --offload-arch=gfx942 %{flags} %s
 
 // clang-format off
+#ifdef __HIP__
+#include <hip/hip_cooperative_groups.h>
+#else
+#include <cooperative_groups.h>
+#endif
 #include <tessera/block.h>
 using namespace tessera::block;
 using f16 = _Float16;
@@ -76,6 +81,7 @@ struct careless {
   __device__ void compute(job, tessera::block::steps<stage>) const {
     __syncthreads(); // expected-error {{the block may have threads besides the team, so use 'team::sync()'}}
     (void)[] { return blockDim.x; }; // expected-error {{use 'team::size'}}
+    cooperative_groups::this_thread_block().sync(); // expected-error {{use 'team::sync()'}}
     (void)(helper() + threadIdx.x);
   }
 };
