@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MATRIX = re.compile(r"HMMA|HGMMA|v_wmma|v_mfma")
-# The 16-byte copies from global to shared memory, which only staging makes.
-STAGING = re.compile(r"LDGSTS|STS.128|ds_(write|store)_b128|global_load_(lds|async_to_lds)")
+# Only staging moves 16 bytes at a time. A copy is one of the first kind, or two of the second.
+WHOLE_COPY = re.compile(r"LDGSTS|global_load_(lds|async_to_lds)")
+HALF_COPY = re.compile(r"LDG.E.128|STS.128|global_load_(dwordx4|b128)|ds_(write|store)_b128")
 WAITS_FOR_ALL_LOADS = re.compile(r"vmcnt\(0\)|s_wait_(loadcnt|asynccnt) 0x0|loadcnt_dscnt 0x.?.?$")
 
 
@@ -49,12 +50,13 @@ class Kernel:
 
     def shortest_cycle(self, start: int, copies: int) -> list[Instruction]:
         places = {step.address: i for i, step in enumerate(self.code)}
-        paths: deque[tuple[tuple[int, ...], int]] = deque([((start,), 0)])
+        paths: deque[tuple[tuple[int, ...], float]] = deque([((start,), 0)])
         seen = set()
         while paths:
             path, copied = paths.popleft()
             step = self.code[path[-1]]
-            copied = min(copies, copied + bool(STAGING.match(step.opcode)))
+            copied = min(copies, copied + (1 if WHOLE_COPY.match(step.opcode) else
+                                           0.5 if HALF_COPY.match(step.opcode) else 0))
             following = [path[-1] + 1] if step.falls_through else []
             for index in following + ([] if step.target is None else [places[step.target]]):
                 if index == start and copied == copies:

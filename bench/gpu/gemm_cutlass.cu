@@ -23,16 +23,16 @@ using Hopper = cutlass::arch::Sm90;
 using Unit = cutlass::arch::OpClassTensorOp;
 using Rows = cutlass::layout::RowMajor;
 using Columns = cutlass::layout::ColumnMajor;
-using Step = Shape<_128, _256, _64>;
+using Block = Shape<_128, _256, _64>;
 using Cluster = Shape<_2, _1, _1>;
 
 using Epilogue = cutlass::epilogue::collective::CollectiveBuilder<
-    Hopper, Unit, Step, Cluster,
+    Hopper, Unit, Block, Cluster,
     cutlass::epilogue::collective::EpilogueTileAuto, float, float, void, Rows,
     4, float, Rows, 4,
     cutlass::epilogue::TmaWarpSpecializedCooperative>::CollectiveOp;
 using MainLoop = cutlass::gemm::collective::CollectiveBuilder<
-    Hopper, Unit, half_t, Rows, 8, half_t, Columns, 8, float, Step, Cluster,
+    Hopper, Unit, half_t, Rows, 8, half_t, Columns, 8, float, Block, Cluster,
     cutlass::gemm::collective::StageCount<4>,
     cutlass::gemm::KernelTmaWarpSpecializedCooperative>::CollectiveOp;
 using Kernel = cutlass::gemm::kernel::GemmUniversal<Shape<int, int, int, int>,

@@ -56,7 +56,7 @@ class Bench:
         return read_amd(self.output)
 
     def nvidia(self, arch: str, source: Path) -> list[Kernel]:
-        self.clang(arch, source, "-Wno-unknown-cuda-version", "-S")
+        self.clang(arch, source, "-Wno-unknown-cuda-version", "-Qunused-arguments", "-S")
         cubin = self.output.with_suffix(".cubin")
         messages = subprocess.run(["ptxas", "-v", f"-arch={arch}", self.output, "-o", cubin],
                                   check=True, stderr=subprocess.PIPE, text=True).stderr

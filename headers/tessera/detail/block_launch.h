@@ -306,6 +306,8 @@ inline status run(const fitted_plan &p, void *kernel, grid g, stream_t stream) {
 template <class K, class... Arguments>
 status run_as(const fitted_plan &p, const grid *g, stream_t stream,
               const Arguments &...arguments) {
+  if (error_t failure = allow_shared_memory(p.entry))
+    return attempt(failure, "give the kernel its shared memory");
   binder bind{p};
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
@@ -353,7 +355,8 @@ inline constexpr char has_one_grid[] =
 /// Runs a job of `Kernel` for each place in the grid. `arguments` become its
 /// members, in order; a `view` becomes a tensor.
 template <class Kernel, class... More, class... Arguments>
-status launch(grid jobs, stream_t stream, const Arguments &...arguments) {
+status launch(grid jobs, detail::stream_t stream,
+              const Arguments &...arguments) {
   if constexpr (detail::require<sizeof...(More) == 0, detail::has_one_grid> &&
                 detail::is_kernel<Kernel, Arguments...>())
     return detail::launch_one_of<Kernel>(std::integer_sequence<int, 0>(), &jobs,
@@ -364,7 +367,7 @@ status launch(grid jobs, stream_t stream, const Arguments &...arguments) {
 /// Runs the one of `Kernels` that suits the device, on the grid that its
 /// `jobs()` gives. List those with larger tiles first.
 template <class... Kernels, class... Arguments>
-status launch(stream_t stream, const Arguments &...arguments) {
+status launch(detail::stream_t stream, const Arguments &...arguments) {
   if constexpr ((detail::is_kernel<Kernels, Arguments...>() && ...) &&
                 detail::require<(detail::has_jobs<Kernels> && ...),
                                 detail::lacks_jobs>)

@@ -26,15 +26,17 @@
 
 namespace tessera::block {
 
+namespace detail {
 using error_t = TESSERA_DETAIL_GPU(Error_t);
 using stream_t = TESSERA_DETAIL_GPU(Stream_t);
+} // namespace detail
 
 /// How a launch went. It converts to the runtime's own code.
 class [[nodiscard]] status {
 public:
   status() = default;
   template <class... Numbers>
-  status(error_t failure, const char *format, Numbers... numbers)
+  status(detail::error_t failure, const char *format, Numbers... numbers)
       : code(failure) {
     if constexpr (sizeof...(numbers) == 0)
       std::snprintf(text, sizeof text, "%s", format);
@@ -45,13 +47,13 @@ public:
 #pragma clang diagnostic pop
   }
 
-  operator error_t() const { return code; }
+  operator detail::error_t() const { return code; }
   bool ok() const { return code == TESSERA_DETAIL_GPU(Success); }
   /// Why it failed; empty if it did not.
   const char *message() const { return text; }
 
 private:
-  error_t code = TESSERA_DETAIL_GPU(Success);
+  detail::error_t code = TESSERA_DETAIL_GPU(Success);
   char text[252] = "";
 };
 
@@ -95,6 +97,8 @@ struct entry_point {
 inline constexpr auto shared_bytes_attribute =
     hipDeviceAttributeMaxSharedMemoryPerBlock;
 inline constexpr auto describe_to_tma = nullptr;
+
+inline error_t allow_shared_memory(entry_point) { return hipSuccess; }
 
 inline error_t count_resident_blocks(int &, entry_point, unsigned, int) {
   return hipErrorNotSupported;
@@ -151,13 +155,16 @@ inline bool describe_to_tma([[maybe_unused]] void *map,
 #endif
 }
 
+/// This also gives the thread a context, which describe_to_tma needs.
+inline error_t allow_shared_memory(entry_point e) {
+  return cudaFuncSetAttribute(e.function,
+                              cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              int(e.shared_bytes));
+}
+
 template <class Use>
 error_t configure(entry_point e, unsigned blocks, unsigned cluster,
                   stream_t stream, Use use) {
-  if (error_t failure = cudaFuncSetAttribute(
-          e.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-          int(e.shared_bytes)))
-    return failure;
   cudaLaunchAttribute pairs{};
   pairs.id = cudaLaunchAttributeClusterDimension;
   pairs.val.clusterDim = {cluster, 1, 1};
@@ -168,6 +175,8 @@ error_t configure(entry_point e, unsigned blocks, unsigned cluster,
 
 inline error_t count_resident_blocks(int &count, entry_point e,
                                      unsigned cluster, int device) {
+  if (error_t failure = allow_shared_memory(e))
+    return failure;
   int each = 0, holders = int(cluster);
   error_t result = configure(e, cluster, cluster, nullptr, [&](auto *config) {
     if (cluster > 1)

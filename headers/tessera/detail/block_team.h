@@ -63,8 +63,6 @@ struct TESSERA_DETAIL_MARK("team") team {
     if constexpr (detail::target<team>::feed == detail::by_boxes)
       __builtin_block_finish_stores();
     __builtin_block_sync(Threads);
-    if constexpr (detail::target<team>::feed == detail::by_boxes)
-      __builtin_block_finish_stores();
   }
 };
 

@@ -124,11 +124,15 @@ struct tensor_fields {
 
 struct access;
 
+inline constexpr char is_empty_tile[] = "a tensor's tiles cannot be {}x{}";
+
 } // namespace detail
 
 /// A kernel's parameter: a view, cut into tiles of `Rows` by `Cols`. Those at
 /// its edges are padded with zeros. With a `const T` it is only read.
-template <class T, int Rows, int Cols> class tensor {
+template <class T, int Rows, int Cols>
+class tensor : detail::requirement<(Rows > 0 && Cols > 0),
+                                   detail::is_empty_tile, Rows, Cols> {
 public:
   template <class U, class = std::enable_if_t<std::is_convertible_v<U *, T *>>>
   tensor(const detail::checked_view<U> &v) : fields() {

@@ -61,13 +61,22 @@ KERNEL(64) by_rows(const _Float16 *a, const _Float16 *b, float *c) {
 
 #ifdef BIAS
 KERNEL(32)
-biased(const float *sums, const __bf16 *bias, __bf16 *c, int m, int n) {
+biased(const __bf16 *a, const __bf16 *bias, __bf16 *c, int m, int n, int k) {
   fragment<accumulator, 64, 64, 16, float> sum;
+  fill_fragment(sum, 0);
+  for (int at = 0; at < k; at += 16) {
+    fragment<matrix_a, 64, 64, 16, __bf16, row_major> left;
+    fragment<matrix_b, 64, 64, 16, __bf16, col_major> right;
+    load_matrix_sync(left, a + at, k);
+    load_matrix_sync(right, a + 64 * k + at, k);
+    mma_sync(sum, left, right, sum);
+  }
   fragment<accumulator, 64, 64, 16, __bf16> out;
-  load_matrix_sync(sum, sums, 64, mem_row_major);
   load_matrix_sync(out, bias, 0, mem_row_major, {64, n});
-  for (int i = 0; i < sum.num_elements; ++i)
-    sum.x[i] = fast_exp2(sum.x[i] + float(out.x[i]));
+  for (int i = 0; i < sum.num_elements; ++i) {
+    float x = sum.x[i] + float(out.x[i]);
+    sum.x[i] = x / (1 + fast_exp2(-1.4427f * x));
+  }
   convert(out, sum);
   store_matrix_sync(c, out, n, mem_row_major, {m, n});
 }

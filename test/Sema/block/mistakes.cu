@@ -25,6 +25,7 @@ struct bad_tiles {
   tile<signed char, 32, 48> b; // expected-error {{columns a multiple of 32}}
   tile<double, 16, 16> c; // expected-error {{a tile cannot hold f64}}
   tile<char *, 16, 16> d; // expected-error {{a tile cannot hold 'char *'}}
+  tensor<f16, 0, 16> e; // expected-error {{a tensor's tiles cannot be 0x16}}
 };
 
 using any = team<128>;
