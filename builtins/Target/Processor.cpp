@@ -55,6 +55,7 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
     {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},
+    {Capability::PairsFloats,             "sm_100"},
     {Capability::FailsOnOddHalfVectors,   "amdgcn"}};
 // clang-format on
 

@@ -76,6 +76,8 @@ enum class Capability {
 
   /// The back end may move a matrix instruction into a divergent branch.
   SinksMatrixInstructions,
+  /// The back end keeps vectors of floats in pairs.
+  PairsFloats,
   /// The back end cannot convert five to seven halves at a load or a store.
   FailsOnOddHalfVectors,
   Last = FailsOnOddHalfVectors

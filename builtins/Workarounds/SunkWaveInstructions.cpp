@@ -62,10 +62,14 @@ static void holdInPlace(CallInst &Call) {
 
 void requestHolds(Function &F) { F.addFnAttr(HoldsAttribute); }
 
+bool hasWaveInstructions(const Function &F) {
+  return F.hasFnAttribute(HoldsAttribute);
+}
+
 bool holdWaveInstructions(Module &M) {
   bool Changed = false;
   for (Function &F : M) {
-    if (!F.hasFnAttribute(HoldsAttribute))
+    if (!hasWaveInstructions(F))
       continue;
     F.removeFnAttr(HoldsAttribute);
     for (Instruction &I : instructions(F))

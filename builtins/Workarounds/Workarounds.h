@@ -75,9 +75,14 @@ void avoidHugeIntegers(llvm::Function &F);
 void cutLongBlocks(llvm::Function &F);
 
 /// SunkWaveInstructions.cpp: the first notes that the lowering puts wave-wide
-/// instructions into \p F, and the second keeps the back end from sinking them.
+/// instructions into \p F, and the last keeps the back end from sinking them.
 void requestHolds(llvm::Function &F);
+bool hasWaveInstructions(const llvm::Function &F);
 bool holdWaveInstructions(llvm::Module &M);
+
+/// PairedSums.cpp: replaces each phi of a vector of floats by scalar ones. No
+/// optimisation may follow.
+void scalarizeCarriedSums(llvm::Function &F);
 
 /// DrainedLoadsIntoShared.cpp: keeps the back end from adding a wait before a
 /// read of LDS whose data has had its own.

@@ -150,24 +150,41 @@ void meet(Team &T, const BlockOp &Op) {
                       {B.getInt32(0)});
 }
 
-void arrive(Team &T, Value *Address, Value *Blocks, bool IsAlone) {
-  T.W.synchronize();
-  T.assemble(IsAlone
-                 ? "{ .reg .pred p; setp.lt.u32 p, $1, $2; "
-                   "@p mbarrier.arrive.shared::cta.b64 _, [$0]; }"
-                 : "{ .reg .pred p; .reg .b32 there; setp.lt.u32 p, $1, $2; "
-                   "@p mapa.shared::cluster.u32 there, $0, $1; "
-                   "@p mbarrier.arrive.shared::cluster.b64 _, [there]; }",
-             "r,r,r", {Address, T.W.lane(), Blocks});
-}
-
 } // namespace
 
-void release(Team &T, Value *Address, Value *Blocks, bool IsAlone) {
+bool Arrival::mayBeRemote(const CallInst &Call) {
+  const auto *Blocks = dyn_cast<ConstantInt>(Call.getArgOperand(1));
+  return !Blocks || !Blocks->isOne();
+}
+
+/// Lane l arrives in block l.
+Arrival Arrival::of(Team &T, CallInst &Call, bool IsRemote) {
+  Builder &B = T.B;
+  Value *Address = T.sharedAddress(Call.getArgOperand(0));
+  Value *IsMade = B.CreateICmpULT(T.W.lane(), Call.getArgOperand(1));
+  if (!IsRemote)
+    return {Address, IsMade, false};
+  Value *Rank = mayBeRemote(Call)
+                    ? B.CreateSelect(IsMade, T.W.lane(), B.getInt32(0))
+                    : B.CreateIntrinsic(
+                          Intrinsic::nvvm_read_ptx_sreg_cluster_ctarank, {});
+  return {T.assemble("mapa.shared::cluster.u32 $0, $1, $2;", "=r,r,r",
+                     {Address, Rank}, B.getInt32Ty()),
+          IsMade, true};
+}
+
+void Arrival::make(Team &T) const {
+  T.W.synchronize();
+  T.assemble(Twine("@$1 mbarrier.arrive.shared::") +
+                 (IsRemote ? "cluster" : "cta") + ".b64 _, [$0];",
+             "r,b", {Address, IsMade});
+}
+
+void Arrival::release(Team &T) const {
   // TMA is ordered after plain loads only by a proxy fence.
   if (T.MayLoadFromTiles)
     T.assemble("fence.proxy.async.shared::cta;");
-  arrive(T, Address, Blocks, IsAlone);
+  make(T);
 }
 
 Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
@@ -201,11 +218,11 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
     wait(T, Op.Constant);
     break;
   case BlockOp::Arrive:
+    Arrival::of(T, Call, Arrival::mayBeRemote(Call)).make(T);
+    break;
   case BlockOp::Release:
   case BlockOp::ReleaseLater:
-    (Op.What == BlockOp::Arrive ? arrive : release)(
-        T, T.sharedAddress(Operand(0)), Operand(1),
-        Operand(1) == B.getInt32(1));
+    Arrival::of(T, Call, Arrival::mayBeRemote(Call)).release(T);
     break;
   case BlockOp::GiveRegisters:
   case BlockOp::TakeRegisters:

@@ -68,10 +68,21 @@ llvm::Value *lowerOnShare(Team &T, const BlockOp &Op, llvm::CallInst &Call);
 
 /// Feeds.cpp: copies and barriers.
 llvm::Value *lowerFeed(Team &T, const BlockOp &Op, llvm::CallInst &Call);
-/// Ends the wave's reads of a stage. It arrives once on the mbarrier at the
-/// shared \p Address, in each of the first \p Blocks of the cluster. With
-/// \p IsAlone there is at most one.
-void release(Team &T, llvm::Value *Address, llvm::Value *Blocks, bool IsAlone);
+
+/// A wave's arrival on an mbarrier, in each of some blocks of its cluster.
+struct Arrival {
+  /// The barrier that this lane is to arrive on, and whether it does.
+  llvm::Value *Address, *IsMade;
+  /// Whether the address may be another block's.
+  bool IsRemote;
+
+  /// For an Arrive or either release.
+  static Arrival of(Team &T, llvm::CallInst &Call, bool IsRemote);
+  static bool mayBeRemote(const llvm::CallInst &Call);
+  void make(Team &T) const;
+  /// Makes it after the wave's reads of a stage.
+  void release(Team &T) const;
+};
 
 } // namespace tessera
 

@@ -96,11 +96,13 @@ public:
     analyse();
 
     B.SetInsertPoint(F.getEntryBlock().begin());
-    for (AllocaInst **Variable : {&Address, &Blocks})
-      B.CreateStore(B.getInt32(0), *Variable = B.CreateAlloca(B.getInt32Ty()));
-    IsAlone = all_of(Calls, [&](const auto &Call) {
-      return Call.second->What != BlockOp::ReleaseLater ||
-             Call.first->getArgOperand(1) == B.getInt32(1);
+    Address = B.CreateAlloca(B.getInt32Ty());
+    IsOwed = B.CreateAlloca(B.getInt1Ty());
+    B.CreateStore(B.getInt32(0), Address);
+    B.CreateStore(B.getFalse(), IsOwed);
+    IsRemote = any_of(Calls, [](const auto &Call) {
+      return Call.second->What == BlockOp::ReleaseLater &&
+             Arrival::mayBeRemote(*Call.first);
     });
     for (BasicBlock &Block : F) {
       State Now = AtStart.lookup(&Block);
@@ -109,7 +111,7 @@ public:
         emit(*I, std::exchange(Now, Next));
       }
     }
-    PromoteMemToReg({Address, Blocks}, Tree);
+    PromoteMemToReg({Address, IsOwed}, Tree);
   }
 
 private:
@@ -209,9 +211,10 @@ private:
     waitForProducts(T, Pending);
     if (Before != State::Owing)
       return;
-    release(T, B.CreateLoad(B.getInt32Ty(), Address),
-            B.CreateLoad(B.getInt32Ty(), Blocks), IsAlone);
-    B.CreateStore(B.getInt32(0), Blocks);
+    Arrival{B.CreateLoad(B.getInt32Ty(), Address),
+            B.CreateLoad(B.getInt1Ty(), IsOwed), IsRemote}
+        .release(T);
+    B.CreateStore(B.getFalse(), IsOwed);
   }
 
   void emit(Instruction &I, State Before) {
@@ -225,8 +228,9 @@ private:
       B.SetInsertPoint(I.getNextNode());
       wait(1, Before);
     } else if (is(&I, BlockOp::ReleaseLater) && Before == State::InFlight) {
-      B.CreateStore(T.sharedAddress(I.getOperand(0)), Address);
-      B.CreateStore(I.getOperand(1), Blocks);
+      Arrival Owed = Arrival::of(T, cast<CallInst>(I), IsRemote);
+      B.CreateStore(Owed.Address, Address);
+      B.CreateStore(Owed.IsMade, IsOwed);
       Calls.erase(cast<CallInst>(&I));
       I.eraseFromParent();
       return;
@@ -246,9 +250,9 @@ private:
   DenseMap<Instruction *, unsigned> Awaits;
   DenseSet<Instruction *> Awaited;
   DenseMap<BasicBlock *, State> AtStart;
-  /// The arrival that is owed. It is on no barrier while Blocks is zero.
-  AllocaInst *Address = nullptr, *Blocks = nullptr;
-  bool IsAlone = true;
+  /// The arrival that is owed.
+  AllocaInst *Address = nullptr, *IsOwed = nullptr;
+  bool IsRemote = false;
 };
 
 } // namespace

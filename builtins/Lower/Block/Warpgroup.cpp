@@ -13,6 +13,7 @@
 #include "Lower/Block/Warpgroup.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
 
@@ -71,8 +72,19 @@ class Described {
 public:
   Described(Team &T, const TileType &Tile, Value *Pointer, bool IsAlongRows,
             Value *Outer)
-      : B(T.B), Tile(Tile), IsAlongRows(IsAlongRows), Outer(Outer),
-        Start(B.CreateAnd(T.sharedAddress(Pointer), AddressMask)) {}
+      : B(T.B), Tile(Tile), IsAlongRows(IsAlongRows), Outer(Outer) {
+    // The tiles of a stage then share the work on its address.
+    if (auto *Step = dyn_cast<GEPOperator>(Pointer)) {
+      const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
+      APInt Bytes(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
+      if (Step->accumulateConstantOffset(DL, Bytes) && Bytes.ult(AddressMask) &&
+          Bytes.getZExtValue() % 16 == 0) {
+        Pointer = Step->getPointerOperand();
+        Beyond = Bytes.getZExtValue() / 16;
+      }
+    }
+    Start = B.CreateAnd(T.sharedAddress(Pointer), AddressMask);
+  }
 
   /// The descriptor from \p More rows of A, or columns of B, and \p K terms on.
   Value *at(unsigned More, unsigned K) const {
@@ -84,8 +96,9 @@ public:
     uint64_t Leading = IsAlongRows ? 1 : Tile.panelBytes() / 16;
     uint64_t Stride = 8 * Line / 16, Mode = 8 - Log2_64(Line);
     return B.CreateOr(
-        B.CreateZExt(B.CreateNUWAdd(Units, B.getInt32(Leading << 16)),
-                     B.getInt64Ty()),
+        B.CreateZExt(
+            B.CreateNUWAdd(Units, B.getInt32(Beyond + (Leading << 16))),
+            B.getInt64Ty()),
         Stride << 32 | Mode << 62);
   }
 
@@ -107,6 +120,8 @@ private:
   TileType Tile;
   bool IsAlongRows;
   Value *Outer, *Start;
+  /// How far the tile lies after Start, in units of 16 bytes.
+  unsigned Beyond = 0;
 };
 
 /// As in "{$4, $5, $6}".

@@ -161,6 +161,10 @@ private:
 
   static bool finish(Module &M) {
     bool Changed = specializeWmmaPointers(M);
+    for (Function &F : M)
+      if (hasWaveInstructions(F) &&
+          Processor::of(F).has(Capability::PairsFloats))
+        scalarizeCarriedSums(F);
     return holdWaveInstructions(M) || Changed;
   }
 
