@@ -40,15 +40,15 @@ constexpr MemoryRow MemoryRows[] = {
 struct SwizzleRow {
   StringLiteral Needs;
   /// For lines of 32, 64 and 128 bytes.
-  uint8_t Flips[3][6];
+  uint8_t Flips[3][7];
 };
 constexpr SwizzleRow SwizzleRows[] = {
     {"nvptx",         {{1},       {1, 2},          {1, 2, 4}}},
     {"gfx1250-insts", {{0, 1},    {0, 2, 1},       {0, 2, 4, 1}}},
     {"gfx12-insts",   {{1, 2, 4}, {1, 2, 4, 5, 4}, {4, 1, 2, 4, 5, 4}}},
     {"gfx11-insts",   {{2, 1, 4}, {1, 4, 2, 2, 1}, {1, 2, 1, 4, 4, 2}}},
-    {"gfx950-insts",  {{0, 1},    {0, 2, 3},       {0, 2, 4, 5}}},
-    {"",              {{0, 1},    {2, 6, 4, 4},    {2, 4, 2, 4, 4}}}};
+    {"gfx950-insts",  {{0, 1},    {0, 2, 3},       {0, 4, 2, 3}}},
+    {"",              {{0, 1},    {1, 2, 4, 4, 0, 1}, {4, 1, 2, 4, 4, 0, 1}}}};
 // clang-format on
 
 /// The feeds that have the operation \p What, as a set of bits.
@@ -64,7 +64,8 @@ unsigned feedsOf(BlockOp::Kind What) {
 } // namespace
 
 BlockTarget::BlockTarget(const Processor &Machine)
-    : Machine(Machine), Waves(WaveTarget::withKnownLayouts(Machine)) {}
+    : Machine(Machine),
+      Waves(WaveTarget::withKnownLayouts(Machine, Arrangement::Edge)) {}
 
 Feed BlockTarget::feed() const {
   if (has(Capability::TensorCopy))
@@ -88,6 +89,21 @@ ArrayRef<uint8_t> BlockTarget::swizzleOf(const TileType &T) const {
   return Machine.firstMet(SwizzleRows)->Flips[Log2_32(T.lineBytes() / 32)];
 }
 
+/// CDNA's 32x32 MFMA has the rate of its 16x16 one, in half as many
+/// instructions, which leaves more turns to the vector unit. From gfx942 on,
+/// AMD advises the smaller for a plain GEMM, so there it is kept for the
+/// kernels that work on rows between their products.
+unsigned BlockTarget::unitEdgeFor(const ShareType &S, unsigned Down,
+                                  Coord Own) const {
+  constexpr unsigned Wide = 32;
+  // A lane bit then selects rows that lie 16 * Down apart.
+  bool Fits = MatrixUnit::of(Machine, Wide) && isPowerOf2_32(Down) &&
+              Own.Row % Wide == 0 && (S.Columns == 1 || Own.Col % Wide == 0);
+  return Fits && (S.HasWholeRows || !Machine.meets("gfx940-insts"))
+             ? Wide
+             : Arrangement::Edge;
+}
+
 Arrangement BlockTarget::arrange(const ShareType &S) const {
   constexpr unsigned Edge = Arrangement::Edge;
   unsigned Count = S.Threads / std::max(Waves.waveSize(), 32U);
@@ -106,15 +122,17 @@ Arrangement BlockTarget::arrange(const ShareType &S) const {
   bool Weaves = S.Columns != 1 && none_of(SharedLoad::all(), [&](auto &Load) {
                   return Waves.has(Load);
                 });
-  return {Down, Across, Own, Weaves ? std::gcd(Own.Col / Edge, 4U) : 1};
+  unsigned UnitEdge = unitEdgeFor(S, Down, Own);
+  return {Down, Across, Own, UnitEdge,
+          Weaves ? std::gcd(Own.Col / UnitEdge, 4U) : 1};
 }
 
 Layout BlockTarget::nominalLayoutOf(const ShareType &S) const {
-  constexpr unsigned Edge = Arrangement::Edge;
-  Coord Own = arrange(S).Own;
-  Layout L = Waves.layoutOf({FragmentUse::Accumulator,
-                             {Own.Row, std::max(Own.Col, Edge), Edge},
-                             Element::F32});
+  Arrangement A = arrange(S);
+  Layout L = waves(A).layoutOf(
+      {FragmentUse::Accumulator,
+       {A.Own.Row, std::max(A.Own.Col, A.UnitEdge), A.UnitEdge},
+       Element::F32});
   return S.Columns == 1 ? L.rowsOnly() : L;
 }
 

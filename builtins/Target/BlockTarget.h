@@ -42,6 +42,8 @@ struct Arrangement {
   /// Wave w is number w % Down of those above one another.
   unsigned Down, Across;
   Coord Own;
+  /// The edge of the tiles of the matrix unit that holds it.
+  unsigned UnitEdge;
   unsigned Woven;
 
   /// How far a row or a column of the fragment lies from the wave's first.
@@ -49,8 +51,8 @@ struct Arrangement {
     return Row / Edge * Edge * Down + Row % Edge;
   }
   unsigned realColumn(unsigned Column) const {
-    return Column / (Edge * Woven) * Edge * Woven + Column % Edge * Woven +
-           Column / Edge % Woven;
+    return Column - Column % (UnitEdge * Woven) + Column % UnitEdge * Woven +
+           Column / UnitEdge % Woven;
   }
 };
 
@@ -60,6 +62,9 @@ public:
 
   /// The target of each wave. Its layouts are never secret.
   const WaveTarget &waves() const { return Waves; }
+  WaveTarget waves(const Arrangement &A) const {
+    return WaveTarget::withKnownLayouts(Machine, A.UnitEdge);
+  }
   bool has(Capability C) const { return Waves.has(C); }
 
   Feed feed() const;
@@ -89,6 +94,8 @@ public:
   llvm::Error check(const BlockOp &Op) const;
 
 private:
+  unsigned unitEdgeFor(const ShareType &S, unsigned Down, Coord Own) const;
+
   const Processor &Machine;
   WaveTarget Waves;
 };

@@ -108,6 +108,32 @@ constexpr MatrixInstruction CDNAInstructions[] = {
     {"",              F32,  F32,  F32, MFMA4,   MFMA, amdgcn_mfma_f32_16x16x4f32},
     {"gfx90a-insts",  F64,  F64,  F64, MFMAF64, MFMA, amdgcn_mfma_f64_16x16x4f64}};
 
+// CDNA's 32x32 MFMA. Fragments of wmma never use it, since their lengths are fixed.
+
+constexpr TileLayout CDNA32Tiles[] = {
+    {Operand, 0, "c0 c1 c3 c4 | r0 r1 r2 r3 r4 c2"},
+    {Sums,    0, "c0 c1 c3 c4 | r0 r1 r2 r3 r4 c2"}};
+
+constexpr StringLiteral WideSum = "r0 r1 r3 r4 | c0 c1 c2 c3 c4 r2";
+constexpr InstructionForm
+    Wide2  {{32, 32,  2}, "            | r0 r1 r2 r3 r4 c0", "            | c0 c1 c2 c3 c4 r0", WideSum},
+    Wide4  {{32, 32,  4}, "c0          | r0 r1 r2 r3 r4 c1", "r0          | c0 c1 c2 c3 c4 r1", WideSum},
+    Wide8  {{32, 32,  8}, "c0 c1       | r0 r1 r2 r3 r4 c2", "r0 r1       | c0 c1 c2 c3 c4 r2", WideSum},
+    Wide16 {{32, 32, 16}, "c0 c1 c2    | r0 r1 r2 r3 r4 c3", "r0 r1 r2    | c0 c1 c2 c3 c4 r3", WideSum},
+    Wide32 {{32, 32, 32}, "c0 c1 c2 c3 | r0 r1 r2 r3 r4 c4", "r0 r1 r2 r3 | c0 c1 c2 c3 c4 r4", WideSum};
+
+constexpr MatrixInstruction CDNA32Instructions[] = {
+    {"",              F16,  F16,  F32, Wide8,  MFMA, amdgcn_mfma_f32_32x32x8f16},
+    {"gfx950-insts",  F16,  F16,  F32, Wide16, MFMA, amdgcn_mfma_f32_32x32x16_f16},
+    {"!gfx90a-insts", BF16, BF16, F32, Wide4,  MFMA, amdgcn_mfma_f32_32x32x4bf16},
+    {"gfx90a-insts",  BF16, BF16, F32, Wide8,  MFMA, amdgcn_mfma_f32_32x32x8bf16_1k},
+    {"gfx950-insts",  BF16, BF16, F32, Wide16, MFMA, amdgcn_mfma_f32_32x32x16_bf16},
+    {"!gfx940-insts", S8,   S8,   I32, Wide8,  MFMA, amdgcn_mfma_i32_32x32x8i8},
+    {"gfx940-insts",  S8,   S8,   I32, Wide16, MFMA, amdgcn_mfma_i32_32x32x16_i8},
+    {"gfx950-insts",  S8,   S8,   I32, Wide32, MFMA, amdgcn_mfma_i32_32x32x32_i8},
+    {"xf32-insts",    TF32, TF32, F32, Wide4,  MFMA, amdgcn_mfma_f32_32x32x4_xf32},
+    {"",              F32,  F32,  F32, Wide2,  MFMA, amdgcn_mfma_f32_32x32x2f32}};
+
 // RDNA3 and RDNA4: WMMA
 
 constexpr TileLayout
@@ -183,6 +209,7 @@ constexpr MatrixInstruction GFX1250Instructions[] = {
 constexpr MatrixUnit Units[] = {
     {"nvidia",    "sm_75",                      32, 16, NVIDIATiles,   NVIDIAInstructions},
     {"cdna",      "mai-insts",                  64, 16, CDNATiles,     CDNAInstructions},
+    {"cdna-32",   "mai-insts",                  64, 32, CDNA32Tiles,   CDNA32Instructions},
     {"rdna3-w32", "gfx11-insts !gfx12-insts",   32, 16, RDNA3W32Tiles, RDNA3W32Instructions},
     {"rdna3-w64", "gfx11-insts !gfx12-insts",   64, 16, RDNA3W64Tiles, RDNA3W64Instructions},
     {"rdna4-w32", "gfx12-insts !gfx1250-insts", 32, 16, RDNA4W32Tiles, RDNA4W32Instructions},

@@ -88,9 +88,10 @@ Error MatrixInstruction::verify(unsigned WaveSize) const {
   return Error::success();
 }
 
-const MatrixUnit *MatrixUnit::of(const Processor &P) {
+const MatrixUnit *MatrixUnit::of(const Processor &P, unsigned TileEdge) {
   for (const MatrixUnit &Unit : all())
-    if (Unit.WaveSize == P.waveSize() && P.meets(Unit.Needs))
+    if (Unit.WaveSize == P.waveSize() && Unit.TileEdge == TileEdge &&
+        P.meets(Unit.Needs))
       return &Unit;
   return nullptr;
 }

@@ -104,8 +104,8 @@ struct MatrixUnit {
   /// it leaves empty. If not, it is shorter, and a product shuffles it first.
   bool CopiesNarrowOperands = true;
 
-  /// The unit of \p P; null if it has no waves.
-  static const MatrixUnit *of(const Processor &P);
+  /// The unit of \p P with such tiles; null if it has none, or no waves.
+  static const MatrixUnit *of(const Processor &P, unsigned TileEdge = 16);
   static llvm::ArrayRef<MatrixUnit> all();
 
   /// How a lane holds \p F.

@@ -50,8 +50,10 @@ WaveTarget::WaveTarget(const Processor &Machine, const Options &Chosen)
       UsesOpaqueInstructions(Machine.meets(
           Chosen.NVPTX == NVPTXMode::WMMA ? "sm_70" : "sm_70 !sm_75")) {}
 
-WaveTarget WaveTarget::withKnownLayouts(const Processor &Machine) {
+WaveTarget WaveTarget::withKnownLayouts(const Processor &Machine,
+                                        unsigned TileEdge) {
   WaveTarget Target(Machine, Options());
+  Target.Unit = MatrixUnit::of(Machine, TileEdge);
   Target.UsesOpaqueInstructions = false;
   return Target;
 }

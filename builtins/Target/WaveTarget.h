@@ -27,7 +27,8 @@ public:
   }
 
   /// One that uses no wmma.* instruction, even where it has no other.
-  static WaveTarget withKnownLayouts(const Processor &Machine);
+  static WaveTarget withKnownLayouts(const Processor &Machine,
+                                     unsigned TileEdge);
 
   llvm::StringRef name() const { return Machine->name(); }
   /// A CPU has waves of one lane.

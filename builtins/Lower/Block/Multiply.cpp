@@ -37,7 +37,8 @@ unsigned depthBits(ArrayRef<Coord> Places) {
 /// Deep enough for the longest instruction, and for a load of 16 bytes.
 unsigned sliceDepth(const WaveTarget &Target, const BlockOp &Op) {
   Element Type = Op.Tiles.back().Type;
-  Layout A = Target.layoutOf({FragmentUse::A, {Edge, Edge, Edge}, Type});
+  unsigned Tile = Target.unit().TileEdge;
+  Layout A = Target.layoutOf({FragmentUse::A, {Tile, Tile, Tile}, Type});
   unsigned Lanes = 1U << popcount(depthBits(A.LaneBits));
   unsigned Depth = Target.has(Capability::Shuffle)
                        ? Edge
@@ -70,18 +71,23 @@ class WaveProduct {
 public:
   WaveProduct(Team &T, const BlockOp &Op, CallInst &Call)
       : T(T), Op(Op), Call(Call), Places(T.Target.arrange(Op.Shares[0])),
-        Slice{Places.Own.Row, Places.Own.Col, sliceDepth(T.W.Target, Op)},
+        Unit(*Call.getFunction(), T.Target.waves(Places)),
+        Slice{Places.Own.Row, Places.Own.Col, sliceDepth(Unit.Target, Op)},
         A{FragmentUse::A, Slice, Op.leftType()},
         B{FragmentUse::B, Slice, Op.Tiles.back().Type},
-        Order(orderOfBits(T.W.Target, T.W.Target.layoutOf(A), A.Type)) {}
+        Order(orderOfBits(Unit.Target, Unit.Target.layoutOf(A), A.Type)) {}
 
   Value *build(StringSet<> &Warned) {
     Fragment C{FragmentUse::Accumulator, Slice, Op.Shares[0].Type};
     Value *Sum = Call.getArgOperand(0);
     for (unsigned K = 0; K != Op.depth(); K += Slice.K) {
       Value *Left = Op.What == BlockOp::MultiplyHeld ? takeA(K) : loadA(K);
-      Sum = multiply(T.W, {{A, Left}, {B, loadB(K)}, {C, Sum}, C.Type}, Call,
+      Value *Right = loadB(K);
+      Unit.B.SetInsertPoint(&Call);
+      Sum = multiply(Unit, {{A, Left}, {B, Right}, {C, Sum}, C.Type}, Call,
                      Warned);
+      // A product with no matrix unit may have split the block.
+      T.B.SetInsertPoint(&Call);
     }
     return Sum;
   }
@@ -110,14 +116,14 @@ private:
   }
 
   Value *loadA(unsigned K) {
-    Layout L = T.W.Target.layoutOf(A).renumbered(
+    Layout L = Unit.Target.layoutOf(A).renumbered(
         [&](Coord C) { return Coord{Places.realRow(C.Row), C.Col}; });
     return load(Op.Tiles[0], Call.getArgOperand(1), !Op.Tiles[0].IsTransposed,
                 L, T.firstRow(Places), K);
   }
 
   Value *loadB(unsigned K) {
-    Layout L = T.W.Target.layoutOf(B).renumbered(
+    Layout L = Unit.Target.layoutOf(B).renumbered(
         [&](Coord C) { return Coord{Places.realColumn(C.Col), C.Row}; });
     const TileType &Tile = Op.Tiles.back();
     return load(Tile, Call.getArgOperand(2), Tile.IsTransposed, L,
@@ -128,13 +134,15 @@ private:
     Distributed All{T.Target.nominalLayoutOf(Op.Shares[1]),
                     Call.getArgOperand(1)};
     return relayout(T.W, partOf(T.B, All, {0, K}, {Slice.M, Slice.K}),
-                    T.W.Target.layoutOf(A));
+                    Unit.Target.layoutOf(A));
   }
 
   Team &T;
   const BlockOp &Op;
   CallInst &Call;
   Arrangement Places;
+  /// The same wave, with the matrix unit that holds the sums.
+  Wave Unit;
   Shape Slice;
   Fragment A, B;
   SmallVector<unsigned> Order;

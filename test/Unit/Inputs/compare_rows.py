@@ -27,6 +27,8 @@ for row in rows:
     unit, intrinsic, shape, a, b, total, *layouts = row.split("\t")
     family, _, wave = unit.partition("-")
     instruction = intrinsic.split(".", 2)[2]
+    if family == "cdna":
+        wave = ""
     if family == "nvidia":
         types = (total + a + b + total).upper().replace("I32", "S32")
         instruction = "x".join(re.findall(r"\d+", shape)) + types + "TN"
