@@ -334,17 +334,18 @@ template <class F> struct form_check {
 
   void expect(block::job j, host_matrix<typename T::C> &wanted) const {
     int batch = F::end == split ? j.batch / 2 : j.batch;
-    Tile sum = sums_of(j, batch);
+    Tile sum = sums_of(j, batch), peaks(F::m, -1e300);
+    for (int at = 0; at < F::m * F::n; ++at)
+      peaks[at / F::n] = std::max(peaks[at / F::n], sum[at]);
     for (int r = 0; r < F::m && j.row * F::m + r < p.m; ++r)
       for (int s = 0; s < F::n && j.col * F::n + s < p.n; ++s) {
         auto &out = wanted.at(batch, j.row * F::m + r, j.col * F::n + s);
-        double more =
-            F::end == numbered                       ? r - 2 * s
-            : F::end == increased || F::end == split ? double(out)
-            : F::end == reread ? double(typename T::C(typename T::Sum(sum[0])))
-            : F::end == row_peaks
-                ? -*std::max_element(&sum[r * F::n], &sum[r * F::n] + F::n)
-                : 0;
+        double more = F::end == numbered                       ? r - 2 * s
+                      : F::end == increased || F::end == split ? double(out)
+                      : F::end == reread
+                          ? double(typename T::C(typename T::Sum(sum[0])))
+                      : F::end == row_peaks ? -peaks[r]
+                                            : 0;
         for (int i = 0; F::end == column_sums && i < F::m; ++i)
           more += sum[i * F::n + s];
         out = typename T::C(typename T::Sum(sum[r * F::n + s] + more));

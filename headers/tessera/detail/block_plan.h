@@ -126,7 +126,7 @@ template <class K> struct layout {
     return {chosen,
             int(team + producers),
             int(cluster),
-            int(lesser(stages, 2U)),
+            feed == by_registers ? 1 : int(lesser(stages, 2U)),
             int(stages),
             int(sizeof(stage)),
             stages_at,

@@ -81,10 +81,11 @@ template <class K> struct register_ring : own_ring<K> {
   };
 
   cargo<typename L::stage> next;
+  bool has_two;
   unsigned slot = 0;
 
-  TESSERA_DETAIL_DEVICE register_ring(const K &k, job own, const schedule &)
-      : own_ring<K>(k, own) {
+  TESSERA_DETAIL_DEVICE register_ring(const K &k, job own, const schedule &s)
+      : own_ring<K>(k, own), has_two(L::stages > 1 && s.stages > 1) {
     if constexpr (L::has_resident) {
       cargo<typename L::resident> all;
       all.fetch(kernel, L::the_resident(), true, j);
@@ -109,10 +110,9 @@ template <class K> struct register_ring : own_ring<K> {
 
   TESSERA_DETAIL_DEVICE void leave() {
     __builtin_block_keep_order();
-    if constexpr (L::stages == 1)
+    if (!has_two)
       __builtin_block_meet();
-    else
-      slot ^= 1;
+    slot ^= has_two;
     next.unload(kernel, L::stage_in(slot), index + 1 < count, j, index + 1);
   }
 

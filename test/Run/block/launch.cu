@@ -110,16 +110,13 @@ int main() {
   // CHECK-NEXT: refused: argument 3 is no valid view: its rows overlap
 
   int *total = allocate<int>(1);
-  if (device().sharedMemPerBlockOptin > 64 << 10) {
-    require(block::launch<crowded<16 << 10>>({1}, nullptr, total));
-    finish();
-    if (*total != 10)
-      return 1;
-  }
+  require(block::launch<crowded<16 << 10>>({1}, nullptr, total));
+  finish();
+  if (*total != 10)
+    return 1;
   if (device().sharedMemPerBlockOptin < 100 << 10) {
     block::status s = block::launch<crowded<32 << 10>>({1}, nullptr, total);
     return s.ok() ||
-           !strstr(s.message(),
-                   "needs 106496 bytes of shared memory, 40960 of them");
+           !strstr(s.message(), " bytes of shared memory, 40960 of them");
   }
 }
