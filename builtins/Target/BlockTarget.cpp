@@ -90,9 +90,9 @@ ArrayRef<uint8_t> BlockTarget::swizzleOf(const TileType &T) const {
 }
 
 /// CDNA's 32x32 MFMA has the rate of its 16x16 one, in half as many
-/// instructions, which leaves more turns to the vector unit. From gfx942 on,
-/// AMD advises the smaller for a plain GEMM, so there it is kept for the
-/// kernels that work on rows between their products.
+/// instructions, which leaves more turns to the vector unit. From gfx942 on it
+/// is kept for the kernels that need those turns, to work on rows between their
+/// products.
 unsigned BlockTarget::unitEdgeFor(const ShareType &S, unsigned Down,
                                   Coord Own) const {
   constexpr unsigned Wide = 32;

@@ -13,6 +13,7 @@
 #include "Block/Kinds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -23,8 +24,8 @@ using namespace clang;
 namespace tessera {
 namespace {
 
-StringRef markOf(const ParmVarDecl &P) {
-  return blockMarkOf(P.getType().getNonReferenceType()->getAsCXXRecordDecl());
+const CXXRecordDecl *classOf(const ParmVarDecl &P) {
+  return P.getType().getNonReferenceType()->getAsCXXRecordDecl();
 }
 
 bool isInNamespace(const Decl &D, StringRef Name) {
@@ -35,14 +36,38 @@ bool isInNamespace(const Decl &D, StringRef Name) {
   return false;
 }
 
-/// Whether \p D is a function of a team or of its accumulators.
-bool needsTeam(const NamedDecl &D) {
+/// The threads of \p Class, if it is a team or one of its accumulators; else 0.
+int64_t threadsOf(const CXXRecordDecl *Class) {
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  if (blockMarkOf(Instance) != "team")
+    return 0;
+  const TemplateArgument &First = Instance->getTemplateArgs()[0];
+  return First.getKind() == TemplateArgument::Type
+             ? threadsOf(First.getAsType()->getAsCXXRecordDecl())
+             : First.getAsIntegral().getExtValue();
+}
+
+/// The threads that call \p D together, if it is a function of a team or of its
+/// accumulators; else 0.
+int64_t callersOf(const NamedDecl &D) {
   const auto *F = dyn_cast<FunctionDecl>(&D);
-  return F && !isa<CXXConstructorDecl>(F) &&
-         (blockMarkOf(dyn_cast<CXXRecordDecl>(F->getParent())) == "team" ||
-          llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
-            return markOf(*P) == "team";
-          }));
+  if (!F || isa<CXXConstructorDecl>(F))
+    return 0;
+  int64_t Threads = threadsOf(dyn_cast<CXXRecordDecl>(F->getParent()));
+  for (const ParmVarDecl *P : F->parameters())
+    Threads = Threads ? Threads : threadsOf(classOf(*P));
+  return Threads;
+}
+
+/// The threads of the team that the class of \p F names; 0 if it names none.
+int64_t teamOf(const FunctionDecl &F) {
+  const auto *Name = F.getParent()->isRecord()
+                         ? F.getParent()
+                               ->lookup(&F.getASTContext().Idents.get("team"))
+                               .find_first<TypedefNameDecl>()
+                         : nullptr;
+  return Name ? threadsOf(Name->getUnderlyingType()->getAsCXXRecordDecl()) : 0;
 }
 
 bool isBarrier(const NamedDecl &D) {
@@ -54,8 +79,10 @@ bool isBarrier(const NamedDecl &D) {
 }
 
 /// Why \p D cannot be used, or nothing.
-StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
-  if (IsLoading && needsTeam(D))
+StringRef objectionTo(const NamedDecl &D, bool IsLoading, int64_t Team) {
+  if (Team && callersOf(D) && callersOf(D) != Team)
+    return "it is for a team of another size, so use the kernel's own 'team'";
+  if (IsLoading && callersOf(D))
     return "'load' may run on threads of its own, so use the team in 'compute'";
   if (!D.getIdentifier() ||
       !D.getDeclContext()->getRedeclContext()->isTranslationUnit())
@@ -79,9 +106,10 @@ StringRef objectionTo(const NamedDecl &D, bool IsLoading) {
 
 class Walker final : public ConstDynamicRecursiveASTVisitor {
 public:
-  Walker(llvm::SetVector<const FunctionDecl *> &Reached, bool IsLoading,
+  Walker(const FunctionDecl &Member, bool IsLoading,
          llvm::DenseSet<SourceLocation> &Reported)
-      : Reached(Reached), IsLoading(IsLoading), Reported(Reported) {
+      : IsLoading(IsLoading), Team(teamOf(Member)), Reported(Reported) {
+    Reached.insert(&Member);
     ShouldVisitImplicitCode = true;
   }
 
@@ -108,7 +136,7 @@ private:
   bool use(const ValueDecl &D, const Expr &Here) {
     const Expr &At = LibraryCall ? *LibraryCall : Here;
     StringRef Objection =
-        LibraryCall && !isBarrier(D) ? "" : objectionTo(D, IsLoading);
+        LibraryCall && !isBarrier(D) ? "" : objectionTo(D, IsLoading, Team);
     if (Objection.empty()) {
       const auto *F = dyn_cast<FunctionDecl>(&D);
       F = F ? F->getDefinition() : nullptr;
@@ -130,8 +158,9 @@ private:
   /// For each function of a system header, the user's call that led to it.
   llvm::DenseMap<const FunctionDecl *, const Expr *> LibraryCalls;
   const Expr *LibraryCall = nullptr;
-  llvm::SetVector<const FunctionDecl *> &Reached;
+  llvm::SetVector<const FunctionDecl *> Reached;
   bool IsLoading;
+  int64_t Team;
   llvm::DenseSet<SourceLocation> &Reported;
 };
 
@@ -141,7 +170,7 @@ void MemberChecker::consider(const FunctionDecl &F) {
   if (!F.doesThisDeclarationHaveABody())
     return;
   for (const ParmVarDecl *P : F.parameters()) {
-    StringRef Mark = markOf(*P);
+    StringRef Mark = blockMarkOf(classOf(*P));
     if ((Mark == "loader" || Mark == "job") && !isInNamespace(F, "tessera") &&
         !F.hasAttr<CUDAGlobalAttr>())
       (Mark == "loader" ? Loading : Others).insert(&F);
@@ -150,8 +179,10 @@ void MemberChecker::consider(const FunctionDecl &F) {
 
 void MemberChecker::finish() {
   llvm::DenseSet<SourceLocation> Reported;
-  Walker(Loading, /*IsLoading=*/true, Reported).run();
-  Walker(Others, /*IsLoading=*/false, Reported).run();
+  for (const FunctionDecl *F : Loading)
+    Walker(*F, /*IsLoading=*/true, Reported).run();
+  for (const FunctionDecl *F : Others)
+    Walker(*F, /*IsLoading=*/false, Reported).run();
 }
 
 } // namespace tessera

@@ -17,7 +17,7 @@
 
 #if !defined(__CUDA__) && !defined(__HIP__)
 #error "<tessera/block.h> is for GPUs: compile this file as CUDA or as HIP"
-#endif
+#else
 
 #include "detail/block_launch.h"
 #include "detail/block_team.h"
@@ -28,5 +28,7 @@ namespace tessera::block {
 using wmma::fast_exp2;
 
 } // namespace tessera::block
+
+#endif
 
 #endif // TESSERA_BLOCK_H

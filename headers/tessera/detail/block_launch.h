@@ -12,6 +12,7 @@
 #ifndef TESSERA_DETAIL_BLOCK_LAUNCH_H
 #define TESSERA_DETAIL_BLOCK_LAUNCH_H
 
+#include "block_checks.h"
 #include "block_producer.h"
 #include "block_rings.h"
 #include "block_runtime.h"
@@ -90,15 +91,13 @@ struct binder {
             ? "its rows, columns and batches must be from 0 to 2147418112"
         : !is_within(v.stride, most) || !is_within(v.batch_stride, 1LL << 48)
             ? "its stride must be from 0 to 2147418112, and that of its "
-              "batches "
-              "from 0 to 2^48"
+              "batches from 0 to 2^48"
         : !v.data && v.rows && v.cols && v.batches ? "its pointer is null"
         : reinterpret_cast<size_t>(v.data) % sizeof(T)
             ? "its pointer is no multiple of the size of an element"
         : v.rows > 1 && v.stride && v.stride < v.cols && !std::is_const_v<T>
             ? "its rows overlap, since the stride is less than the columns; if "
-              "it "
-              "is only read, pass a pointer to const"
+              "it is only read, pass a pointer to const"
             : nullptr;
     ++number;
     if (fault && outcome.ok())
@@ -111,146 +110,6 @@ struct binder {
     return checked;
   }
 };
-
-/// Stands for any one member of `K`, so that they can be counted.
-template <class K> struct any_member {
-  template <class T, class = std::enable_if_t<!std::is_base_of_v<T, K>>>
-  operator T() const;
-};
-
-/// A number converts as it would in a call, though braces refuse to narrow it.
-template <class Number> struct any_number {
-  template <class T, class = std::enable_if_t<std::is_convertible_v<Number, T>>>
-  operator T() const;
-};
-template <class T>
-using as_argument = std::conditional_t<std::is_arithmetic_v<T>, any_number<T>,
-                                       decltype(std::declval<binder &>()(
-                                           std::declval<const T &>()))>;
-
-template <class K, class... Arguments,
-          class = decltype(K{std::declval<Arguments>()...})>
-constexpr bool is_made_of(int) {
-  return true;
-}
-template <class K, class...> constexpr bool is_made_of(long) { return false; }
-
-template <class K, class = void> inline constexpr bool has_types = false;
-template <class K>
-inline constexpr bool
-    has_types<K, std::void_t<typename K::stage, decltype(K::team::size)>> =
-        true;
-
-template <class K, class = void> inline constexpr bool has_jobs = false;
-template <class K>
-inline constexpr bool has_jobs<K, std::void_t<decltype(&K::jobs)>> = true;
-
-/// Only device code sees device functions, so this is asked in one.
-template <class K> struct member_check {
-  using L = layout<K>;
-  template <class T> TESSERA_DETAIL_DEVICE static T any();
-
-  template <class C = const K &>
-  TESSERA_DETAIL_DEVICE static constexpr auto has_steps(int)
-      -> decltype(int(any<C>().steps(job())), true) {
-    return true;
-  }
-  template <class C = const K &>
-  TESSERA_DETAIL_DEVICE static constexpr auto has_load(int)
-      -> decltype(any<C>().load(any<loader>(), job(), 0,
-                                any<typename L::stage &>()),
-                  true) {
-    return true;
-  }
-  template <class C = const K &,
-            std::enable_if_t<sizeof(C) && !L::has_resident, int> = 0>
-  TESSERA_DETAIL_DEVICE static constexpr auto has_compute(int)
-      -> decltype(any<C>().compute(job(), any<steps<typename L::stage> &>()),
-                  true) {
-    return true;
-  }
-  template <class C = const K &,
-            std::enable_if_t<sizeof(C) && L::has_resident, int> = 0>
-  TESSERA_DETAIL_DEVICE static constexpr auto has_compute(int)
-      -> decltype(any<C>().load(any<loader>(), job(),
-                                any<typename L::resident &>()),
-                  any<C>().compute(job(), any<const typename L::resident &>(),
-                                   any<steps<typename L::stage> &>()),
-                  true) {
-    return true;
-  }
-  TESSERA_DETAIL_DEVICE static constexpr bool has_steps(long) { return false; }
-  TESSERA_DETAIL_DEVICE static constexpr bool has_load(long) { return false; }
-  TESSERA_DETAIL_DEVICE static constexpr bool has_compute(long) {
-    return false;
-  }
-};
-
-inline constexpr char
-    lacks_types[] =
-        "a block kernel needs the member types 'team', a block::team, "
-        "and 'stage', a struct of tiles",
-    lacks_steps[] =
-        "a block kernel needs '__device__ int steps(block::job) const'",
-    lacks_load[] = "a block kernel needs '__device__ void load(block::loader, "
-                   "block::job, int step, stage &) const'",
-    lacks_compute[] =
-        "a block kernel needs '__device__ void compute(block::job, "
-        "block::steps<stage>) const'",
-    lacks_resident[] =
-        "a block kernel with a 'resident' needs '__device__ void "
-        "load(block::loader, block::job, resident &) const' and '__device__ "
-        "void "
-        "compute(block::job, const resident &, block::steps<stage>) const'",
-    lacks_jobs[] =
-        "a launch with no grid needs 'block::grid jobs() const' in each "
-        "of its kernels",
-    is_bad_team[] = "a team has 128, 256, 384 or 512 threads, not {}",
-    is_bad_option[] =
-        "a kernel's 'stages' must be at least 1, and its 'cluster' 1 "
-        "or 2",
-    is_not_plain[] =
-        "a block kernel's members are copied to the GPU as bytes, so "
-        "they must be trivially copyable",
-    are_other_arguments[] =
-        "these {} arguments do not match the kernel's members; pass one for "
-        "each, "
-        "in order, with a block::view of the same element type for a tensor",
-    is_too_large[] =
-        "one stage needs {} bytes of shared memory, but this GPU has "
-        "{} for it; use smaller tiles, or give 'launch' a second "
-        "kernel that has them";
-
-template <class K, class... Arguments> constexpr bool is_kernel() {
-  if constexpr (!require<has_types<K>, lacks_types>) {
-    return false;
-  } else {
-    using M = member_check<K>;
-    constexpr bool has_resident = resident_of<K>::exists;
-    constexpr int threads = K::team::size;
-    return sizeof(stage_kind<typename K::stage>) &&
-               sizeof(
-                   stage_kind<std::conditional_t<has_resident,
-                                                 typename resident_of<K>::type,
-                                                 typename K::stage>>) &&
-               require < threads % 128 == 0 && threads >= 128 && threads <= 512,
-           is_bad_team,
-           threads > &&require < stages_of<K> >= 1 &&
-               (cluster_of<K> == 1 || cluster_of<K> == 2),
-           is_bad_option >
-                   &&require<std::is_trivially_copyable_v<K>, is_not_plain> &&
-               require<M::has_steps(0), lacks_steps> &&
-               require<M::has_load(0), lacks_load> &&
-               require < M::has_compute(0),
-           has_resident
-               ? lacks_resident
-               : lacks_compute > &&require <
-                         is_made_of<K, as_argument<Arguments>...>(0) &&
-                     !is_made_of<K, as_argument<Arguments>..., any_member<K>>(
-                         0),
-           are_other_arguments, sizeof...(Arguments) > ;
-  }
-}
 
 /// Reads the plan at a program's first launch on each device.
 template <class Choice>
@@ -278,14 +137,10 @@ inline status run(const fitted_plan &p, void *kernel, grid g, stream_t stream) {
   if (g.rows < 0 || g.cols < 0 || g.batches < 0 ||
       __builtin_mul_overflow(g.rows, g.cols, &jobs) ||
       __builtin_mul_overflow(jobs, g.batches, &jobs) || jobs > most_jobs)
-    return {
-        invalid_value,
-        "a grid of %lld x %lld x %lld jobs must have no negative side, and at "
-        "most %lld jobs",
-        g.rows,
-        g.cols,
-        g.batches,
-        most_jobs};
+    return status(invalid_value,
+                  "a grid of %lld x %lld x %lld jobs must have no negative "
+                  "side, and at most %lld jobs",
+                  g.rows, g.cols, g.batches, most_jobs);
   bool is_paired =
       p.cluster > 1 && g.rows % 2 == 0 && (!p.is_persistent || p.resident[1]);
   long long at_once = p.is_persistent ? jobs : most_blocks;
@@ -344,11 +199,6 @@ status launch_one_of(std::integer_sequence<int, Indices...>, const grid *g,
   }
   return outcome;
 }
-
-inline constexpr char has_one_grid[] =
-    "kernels with different tiles need different grids; pass none, and give "
-    "each "
-    "a 'block::grid jobs() const'";
 
 } // namespace detail
 

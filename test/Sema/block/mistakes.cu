@@ -83,6 +83,7 @@ struct careless {
     __syncthreads(); // expected-error {{the block may have threads besides the team, so use 'team::sync()'}}
     (void)[] { return blockDim.x; }; // expected-error {{use 'team::size'}}
     cooperative_groups::this_thread_block().sync(); // expected-error {{use 'team::sync()'}}
+    (void)tessera::block::team<512>::accumulator<float, 64, 64>::row(0); // expected-error {{it is for a team of another size}}
     (void)(helper() + threadIdx.x);
   }
 };
