@@ -27,11 +27,11 @@ Value *Team::waveNumber() {
   Builder Entry(W.lane()->getParent(), std::next(W.lane()->getIterator()));
   Entry.SetCurrentDebugLocation({});
   bool HasShuffle = Target.has(Capability::Shuffle);
-  Value *Own = Entry.CreateLShr(
-      Entry.CreateIntrinsic(HasShuffle ? Intrinsic::nvvm_read_ptx_sreg_tid_x
-                                       : Intrinsic::amdgcn_workitem_id_x,
-                            {}),
-      Log2_32(Size));
+  Value *Thread =
+      HasShuffle
+          ? Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {})
+          : Entry.CreateIntrinsic(Intrinsic::amdgcn_workitem_id_x, {});
+  Value *Own = Entry.CreateLShr(Thread, Log2_32(Size));
   CallInst *First =
       HasShuffle
           ? Entry.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
