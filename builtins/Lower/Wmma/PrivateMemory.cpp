@@ -176,10 +176,10 @@ void trapOnPrivateMemory(Wave &W, CallInst &Call) {
     SmallSet<unsigned, 4> Origins = originsOf(Pointer);
     if (!Origins.contains(GenericSpace) && !Origins.contains(PrivateSpace))
       continue;
-    Value *IsPrivate = B.CreateIntrinsic(W.Target.has(Capability::SpaceTest)
-                                             ? Intrinsic::nvvm_isspacep_local
-                                             : Intrinsic::amdgcn_is_private,
-                                         {Pointer});
+    Value *IsPrivate =
+        W.Target.has(Capability::SpaceTest)
+            ? B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {Pointer})
+            : B.CreateIntrinsic(Intrinsic::amdgcn_is_private, {Pointer});
     B.SetInsertPoint(SplitBlockAndInsertIfThen(IsPrivate, Call.getIterator(),
                                                /*Unreachable=*/false));
     B.CreateIntrinsic(Intrinsic::trap, {});
