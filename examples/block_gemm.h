@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// C = A * B on <tessera/block.h>, at the full speed of each GPU. A and C are
+/// C = A * B on <tessera/block.h>, as one source for all GPUs. A and C are
 /// row-major, and B is column-major.
 ///
 //===----------------------------------------------------------------------===//
