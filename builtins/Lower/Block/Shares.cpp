@@ -86,21 +86,6 @@ void storeBoxes(Team &T, const ShareType &S, CallInst &Call) {
   }
 }
 
-Value *reduce(Team &T, const BlockOp &Op, Value *Vector) {
-  const ShareType &To = Op.Shares.front(), &From = Op.Shares.back();
-  Element Wide = sumTypeOf(From.Type);
-  Distributed Source{T.Target.nominalLayoutOf(From),
-                     castElements(T.B, Vector, From.Type, Wide)};
-  Layout Result = T.Target.nominalLayoutOf(To);
-  if (Op.What == BlockOp::ReduceColumns) {
-    Source = Source.transposed();
-    Result = Result.transposed();
-  }
-  return castElements(
-      T.B, reduceRows(T.W, Source, Result, static_cast<Reduction>(Op.Constant)),
-      Wide, To.Type);
-}
-
 } // namespace
 
 Value *lowerOnShare(Team &T, const BlockOp &Op, CallInst &Call) {
@@ -121,7 +106,11 @@ Value *lowerOnShare(Team &T, const BlockOp &Op, CallInst &Call) {
     storeBoxes(T, S, Call);
     return nullptr;
   default:
-    return reduce(T, Op, First);
+    const ShareType &From = Op.Shares.back();
+    return reduce(T.W, {T.Target.nominalLayoutOf(From), First}, From.Type,
+                  T.Target.nominalLayoutOf(S), S.Type,
+                  static_cast<Reduction>(Op.Constant),
+                  Op.What == BlockOp::ReduceColumns);
   }
 }
 

@@ -159,7 +159,8 @@ Value *lowerConversion(Wave &W, const WmmaOp &Op, Value *Vector) {
                       To.Type);
 }
 
-Value *reduceRows(Wave &W, const Distributed &From, Layout To, Reduction How) {
+static Value *reduceRows(Wave &W, const Distributed &From, Layout To,
+                         Reduction How) {
   // Within the lane, as a tree; then across the lanes that share a row.
   Layout Rows = From.Where.rowsOnly();
   SmallVector<Value *> Terms;
@@ -180,18 +181,22 @@ Value *reduceRows(Wave &W, const Distributed &From, Layout To, Reduction How) {
   return take(W.B, {ResultRows, Total}, To.Elements);
 }
 
+Value *reduce(Wave &W, Distributed From, Element FromType, Layout To,
+              Element ToType, Reduction How, bool OfColumns) {
+  Element Wide = sumTypeOf(FromType);
+  From.Vector = castElements(W.B, From.Vector, FromType, Wide);
+  if (OfColumns) {
+    From = From.transposed();
+    To = To.transposed();
+  }
+  return castElements(W.B, reduceRows(W, From, To, How), Wide, ToType);
+}
+
 Value *lowerReduction(Wave &W, const WmmaOp &Op, Value *Vector) {
   const Fragment &To = Op.Fragments[0], &From = Op.Fragments[1];
-  Element Wide = sumTypeOf(From.Type);
-  Distributed Source{W.Target.layoutOf(From),
-                     castElements(W.B, Vector, From.Type, Wide)};
-  Layout Result = W.Target.layoutOf(To);
-  if (Op.What == WmmaOp::ReduceColumns) {
-    Source = Source.transposed();
-    Result = Result.transposed();
-  }
-  return castElements(W.B, reduceRows(W, Source, Result, Op.Combine), Wide,
-                      To.Type);
+  return reduce(W, {W.Target.layoutOf(From), Vector}, From.Type,
+                W.Target.layoutOf(To), To.Type, Op.Combine,
+                Op.What == WmmaOp::ReduceColumns);
 }
 
 Value *lowerCoordinate(Wave &W, const WmmaOp &Op, Value *Index) {

@@ -25,9 +25,10 @@ llvm::Value *relayout(Wave &W, Distributed From, const Layout &To);
 Distributed partOf(Builder &B, const Distributed &From, Coord Corner,
                    Coord Size);
 
-/// Gives each element of \p To the reduction of its row in \p From.
-llvm::Value *reduceRows(Wave &W, const Distributed &From, Layout To,
-                        Reduction How);
+/// Gives each element of \p To the reduction of its row in \p From; with
+/// \p OfColumns, of its column.
+llvm::Value *reduce(Wave &W, Distributed From, Element FromType, Layout To,
+                    Element ToType, Reduction How, bool OfColumns);
 /// The row in which this lane's element \p Index of \p L lies.
 llvm::Value *rowOf(Wave &W, const Layout &L, llvm::Value *Index);
 
