@@ -117,7 +117,7 @@ static MatrixProduct rdna4Product(const Signature &S, unsigned WaveSize) {
 static void runIntegerWMMA(MatrixProduct P, Lane &L, unsigned Clamp) {
   P.A.Type = L.get<bool>(0) ? Format::S8 : Format::U8;
   P.B.Type = L.get<bool>(2) ? Format::S8 : Format::U8;
-  P.Saturates = L.get<bool>(Clamp);
+  P.Sums.Saturates = L.get<bool>(Clamp);
   P.run(L.peers());
 }
 

@@ -30,7 +30,7 @@ ArrayRef<unsigned> Fragment::indices(unsigned Lanes) const {
 }
 
 Matrix Fragment::gather(ArrayRef<Lane> Wave, char Name) const {
-  Matrix M{Columns, SmallVector<double, 512>(Rows * Columns), {}};
+  Matrix M = Matrix::zeros(Rows, Columns);
   bool HasCopies = Wave.size() * Elements > Rows * Columns;
   SmallVector<std::pair<const char *, unsigned>, 256> First(
       HasCopies ? Rows * Columns : 0);
@@ -106,24 +106,24 @@ void MatrixProduct::run(MutableArrayRef<Lane> Wave) const {
     consumeLoads(&Wave.front().wave());
 }
 
-void MatrixProduct::run(MutableArrayRef<Lane> Wave, const Matrix &Left,
-                        const Matrix &Right, Matrix Sum) const {
+BitVector Summation::add(const Matrix &Left, const Matrix &Right, Matrix &Sum,
+                         Format Type,
+                         function_ref<const Lane &(unsigned)> OwnerOf) const {
   BitVector Unwritten = spread(
       Left, Right, Sum, [](const Matrix &M) { return ArrayRef(M.Unwritten); });
-  bool StopsAtNaN = Wave.front().grid().Options.StopsAtNaN;
+  bool StopsAtNaN = OwnerOf(0).grid().Options.StopsAtNaN;
   BitVector OldNaNs =
       StopsAtNaN ? spread(Left, Right, Sum, findNaNs) : BitVector();
-
-  unsigned N = B.Columns;
-  for (unsigned I = 0; I < A.Rows; ++I)
-    for (unsigned K = 0; K < A.Columns; ++K) {
-      double Factor = Left.Values[I * A.Columns + K];
+  unsigned N = Sum.Columns;
+  for (unsigned I : seq(Left.rows()))
+    for (unsigned K = 0; K < Left.Columns; ++K) {
+      double Factor = Left.Values[I * Left.Columns + K];
       double *To = &Sum.Values[I * N];
       const double *From = &Right.Values[K * N];
       if (CountsDifferences)
         for (unsigned J = 0; J < N; ++J)
           To[J] += Factor != From[J];
-      else if (D.Type == Format::F64)
+      else if (Type == Format::F64)
         for (unsigned J = 0; J < N; ++J)
           To[J] = std::fma(Factor, From[J], To[J]);
       else
@@ -131,18 +131,30 @@ void MatrixProduct::run(MutableArrayRef<Lane> Wave, const Matrix &Left,
           To[J] += Factor * From[J];
     }
 
+  if (Saturates)
+    for (double &Value : Sum.Values)
+      Value = saturate(Type, Value);
+  if (StopsAtNaN)
+    for (unsigned Index : findNaNs(Sum))
+      if (!OldNaNs[Index] && !Unwritten[Index])
+        OwnerOf(Index).report(
+            formatv("NaN: {0} makes one in row {1}, column {2}",
+                    OwnerOf(Index).action().Name, Index / N, Index % N));
+  return Unwritten;
+}
+
+void MatrixProduct::run(MutableArrayRef<Lane> Wave, const Matrix &Left,
+                        const Matrix &Right, Matrix Sum) const {
+  ArrayRef<unsigned> Indices = D.indices(Wave.size());
+  BitVector Unwritten =
+      Sums.add(Left, Right, Sum, D.Type, [&](unsigned Index) -> const Lane & {
+        return Wave[(find(Indices, Index) - Indices.begin()) / D.Elements];
+      });
   unsigned Size = sizeOf(D.Type);
-  const unsigned *Next = D.indices(Wave.size()).data();
   for (Lane &L : Wave)
     for (unsigned E = 0; E < D.Elements; ++E) {
-      unsigned Index = *Next++;
-      double Value = Sum.Values[Index];
-      Value = Saturates ? saturate(D.Type, Value) : Value;
-      if (StopsAtNaN && std::isnan(Value) && !OldNaNs[Index] &&
-          !Unwritten[Index])
-        L.report(formatv("NaN: {0} makes one in row {1}, column {2}",
-                         L.action().Name, Index / N, Index % N));
-      encode(D.Type, Value, L.result(), D.slot(E));
+      unsigned Index = Indices.consume_front();
+      encode(D.Type, Sum.Values[Index], L.result(), D.slot(E));
       if (Unwritten[Index] || D.SlotStride > 1)
         markUnwritten(L.result() + D.slot(E) * Size, Size, Unwritten[Index]);
     }

@@ -15,6 +15,8 @@
 
 #include "Instructions/Instructions.h"
 #include "Instructions/Number.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace tessera::sim {
 
@@ -28,6 +30,15 @@ struct Matrix {
   llvm::SmallVector<double, 512> Values;
   /// The indices of the elements that depend on something that nothing wrote.
   llvm::SmallVector<unsigned> Unwritten;
+
+  static Matrix zeros(unsigned Rows, unsigned Columns) {
+    return {Columns, llvm::SmallVector<double, 512>(Rows * Columns), {}};
+  }
+  unsigned rows() const { return Values.size() / Columns; }
+  void scale(double Factor) {
+    for (double &X : Values)
+      X *= Factor;
+  }
 };
 
 /// One matrix, spread over the registers of a wave.
@@ -56,14 +67,26 @@ struct Fragment {
   Matrix gather(llvm::ArrayRef<Lane> Wave, char Name) const;
 };
 
-/// D = A * B + C. Products are exact; they are summed in double, in the order
-/// of K, and the sum is rounded once.
-struct MatrixProduct {
-  Fragment A, B, C, D;
-  /// Whether the result is clamped to the finite values of D's type.
+/// Products are exact. They are summed in double, in the order of K, and the
+/// sum is rounded once.
+struct Summation { /// Whether the result is clamped to the finite values of D's
+                   /// type.
   bool Saturates = false;
   /// Whether exclusive or takes the place of multiplication.
   bool CountsDifferences = false;
+
+  /// Adds \p Left times \p Right to \p Sum, which is to be rounded to \p Type.
+  /// \p OwnerOf gives the lane to report for an element.
+  /// \returns the elements that depend on something that nothing wrote.
+  llvm::BitVector add(const Matrix &Left, const Matrix &Right, Matrix &Sum,
+                      Format Type,
+                      llvm::function_ref<const Lane &(unsigned)> OwnerOf) const;
+};
+
+/// D = A * B + C.
+struct MatrixProduct {
+  Fragment A, B, C, D;
+  Summation Sums = {};
 
   void run(llvm::MutableArrayRef<Lane> Wave) const;
   /// The same with operands that the caller has gathered.

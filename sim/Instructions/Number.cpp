@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Number.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/Endian.h"
 #include <cmath>
@@ -20,16 +22,19 @@ using namespace llvm::support::endian;
 namespace tessera::sim {
 
 unsigned bitsOf(Format F) {
-  static constexpr unsigned Bits[] = {16, 16, 32, 32, 64, 8, 8,
-                                      32, 8,  8,  4,  4,  1};
+  static constexpr unsigned Bits[] = {16, 16, 32, 32, 64, 8, 8, 8, 8,
+                                      4,  8,  32, 8,  8,  4, 4, 1};
   return Bits[size_t(F)];
 }
 
 const fltSemantics &semanticsOf(Format Float) {
   static constexpr APFloat::Semantics All[] = {
-      APFloat::S_IEEEhalf,   APFloat::S_BFloat,     APFloat::S_FloatTF32,
-      APFloat::S_IEEEsingle, APFloat::S_IEEEdouble, APFloat::S_Float8E4M3FN,
-      APFloat::S_Float8E5M2};
+      APFloat::S_IEEEhalf,       APFloat::S_BFloat,
+      APFloat::S_FloatTF32,      APFloat::S_IEEEsingle,
+      APFloat::S_IEEEdouble,     APFloat::S_Float8E4M3FN,
+      APFloat::S_Float8E5M2,     APFloat::S_Float8E4M3FNUZ,
+      APFloat::S_Float8E5M2FNUZ, APFloat::S_Float4E2M1FN,
+      APFloat::S_Float8E8M0FNU};
   return APFloat::EnumToSemantics(ArrayRef(All)[size_t(Float)]);
 }
 
@@ -42,18 +47,31 @@ static double decodeHalf(uint32_t Bits) {
   return Bits & 0x8000 ? -Value : Value;
 }
 
+template <Format F> static double decodeNarrow(uint8_t Code) {
+  static const auto Values =
+      map_to_vector(seq(1U << bitsOf(F)), [](unsigned I) {
+        return APFloat(semanticsOf(F), APInt(bitsOf(F), I)).convertToDouble();
+      });
+  return Values[Code];
+}
+
 double decode(Format F, const void *Array, unsigned Index) {
   const auto *P = static_cast<const uint8_t *>(Array) + Index * bitsOf(F) / 8;
   switch (F) {
   case Format::F16:
     return decodeHalf(read16le(P));
   case Format::E4M3:
-    // Read as a half, it is off by the difference of the biases.
-    return (*P & 0x7f) == 0x7f
-               ? NAN
-               : decodeHalf((*P & 0x80) << 8 | (*P & 0x7f) << 7) * 256;
+    return decodeNarrow<Format::E4M3>(*P);
   case Format::E5M2:
-    return decodeHalf(*P << 8);
+    return decodeNarrow<Format::E5M2>(*P);
+  case Format::E4M3FNUZ:
+    return decodeNarrow<Format::E4M3FNUZ>(*P);
+  case Format::E5M2FNUZ:
+    return decodeNarrow<Format::E5M2FNUZ>(*P);
+  case Format::E2M1:
+    return decodeNarrow<Format::E2M1>(*P >> Index % 2 * 4 & 15);
+  case Format::E8M0:
+    return decodeNarrow<Format::E8M0>(*P);
   case Format::S4:
     return SignExtend32<4>(*P >> Index % 2 * 4);
   case Format::U4:
@@ -88,7 +106,7 @@ static uint64_t roundTo(const fltSemantics &To, double Value,
 
 void encode(Format F, double Value, void *Array, unsigned Index,
             RoundingMode Mode) {
-  auto *P = static_cast<uint8_t *>(Array) + Index * sizeOf(F);
+  auto *P = static_cast<uint8_t *>(Array) + Index * bitsOf(F) / 8;
   switch (F) {
   case Format::F16:
     return write16le(P, roundTo(APFloat::IEEEhalf(), Value, Mode));
@@ -104,7 +122,14 @@ void encode(Format F, double Value, void *Array, unsigned Index,
     return write64le(P, bit_cast<uint64_t>(Value));
   case Format::E4M3:
   case Format::E5M2:
+  case Format::E4M3FNUZ:
+  case Format::E5M2FNUZ:
+  case Format::E8M0:
     *P = roundTo(semanticsOf(F), Value, Mode);
+    return;
+  case Format::E2M1:
+    *P &= 0xf0 >> Index % 2 * 4;
+    *P |= roundTo(semanticsOf(F), Value, Mode) << Index % 2 * 4;
     return;
   case Format::S32:
     return write32le(P, int64_t(Value));

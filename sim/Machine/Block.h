@@ -70,6 +70,12 @@ public:
   std::vector<Allocation> Shared;
   UnwrittenTrail Unwritten;
 
+  /// Where its shared addresses start.
+  char *window() const;
+  /// Its own place for what \p Pointer leads to in any block of the cluster.
+  char *counterpartOf(const void *Pointer) const {
+    return window() + reinterpret_cast<uintptr_t>(Pointer) % (1 << RankShift);
+  }
   Allocation *findShared(const void *Pointer, size_t Size);
   Barrier &barrier(unsigned Number);
   bool hasExited() const { return Exited == Waves.size(); }
@@ -118,6 +124,9 @@ private:
 };
 
 inline Grid &Block::grid() const { return Owner.Owner; }
+inline char *Block::window() const {
+  return Owner.Aperture.data() + (Rank << RankShift);
+}
 
 } // namespace tessera::sim
 

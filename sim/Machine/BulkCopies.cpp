@@ -99,9 +99,10 @@ void BulkCopies::issue(Lane &L, BulkCopy C, char *Barrier) {
   Time When = Transfers++;
   MBarrier &Signals = MBarrier::at(L, Barrier, C.To, By, When);
   Cluster &All = L.block().Owner;
-  if (All.blockAt(Barrier) != All.blockAt(C.Pieces.front().To))
-    L.report(L.action().Name +
-             " needs its mbarrier in the block of its destination");
+  if ((All.blockAt(Barrier)->Rank ^ All.blockAt(C.Pieces.front().To)->Rank) >
+      unsigned(C.MaySignalPeer))
+    L.report(L.action().Name + " needs its mbarrier in the " +
+             (C.MaySignalPeer ? "pair" : "block") + " of its destination");
   unsigned Bytes = 0;
   for (const BulkCopy::Piece &P : C.Pieces)
     Bytes += P.Size;

@@ -38,6 +38,8 @@ struct BulkCopy {
   /// Makes the destination's new bytes from the source's and its own.
   std::function<void(char *To, const char *From, unsigned Size)> Combine;
   bool IsReduction = false;
+  /// Whether the mbarrier may lie in either block of the destination's pair.
+  bool MaySignalPeer = false;
 };
 
 class BulkCopies {

@@ -112,6 +112,14 @@ bool Grid::startCluster() {
   return true;
 }
 
+std::optional<Dim3> Grid::cancelCluster() {
+  // The failures keep one cluster from doing all the work.
+  if (Fates.size() == Clusters || Fates.size() % 4 == 0)
+    return std::nullopt;
+  Fates.push_back(Fate::EndedUnseen);
+  return indexOf((Fates.size() - 1) * Shape.clusterBlocks());
+}
+
 bool Grid::splitWaves() {
   bool Any = false;
   for (Cluster &C : Resident)

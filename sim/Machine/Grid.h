@@ -89,6 +89,10 @@ public:
   }
   std::string describeThread(uint32_t BlockSerial, unsigned Thread) const;
 
+  /// Keeps the next cluster from starting, and returns the index of its first
+  /// block. That may fail even if there is one.
+  std::optional<Dim3> cancelCluster();
+
   void runThread() const { Entry(Arguments); }
   void enqueue(Wave &W);
   /// A number below \p Count, by the seed.

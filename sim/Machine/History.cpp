@@ -57,8 +57,11 @@ void History::report(Lane &L, const Event &E, const Record &Old,
   bool IsSameBlock = Old.Block == L.block().Serial;
   const char *Advice =
       LacksOnlyFence
-          ? "TMA and wgmma follow a plain access only by way of "
+          ? "TMA, wgmma and tcgen05 follow a plain access only by way of "
             "fence.proxy.async, and then a barrier if the threads differ"
+      : Old.By == Role::Products && G.Target.hasTensorMemory()
+          ? "tcgen05 reads until a later tcgen05.commit of that thread has "
+            "ended the phase of its mbarrier"
       : Old.By == Role::Products
           ? "wgmma reads until the wgmma.wait_group that covers it"
       : Old.By >= Role::Transfers

@@ -164,6 +164,7 @@ bool MBarrier::test(Lane &L, bool Parity, bool Acquires) {
     L.Knows.Seen.join(Completed);
     LastPassed = {Before, L.Knows.Seen};
   }
+  L.Knows.AtLastWait = L.Knows.Seen.All;
   return true;
 }
 

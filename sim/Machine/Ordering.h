@@ -17,8 +17,8 @@
 ///  5. any instruction at which lanes meet, from their loads alone. The models
 ///     promise no order there, but those loads have their values by then.
 ///
-/// TMA and wgmma reach memory by another path, the async proxy. The chain from
-/// a plain access to one of theirs must also pass a proxy fence.
+/// TMA, wgmma and tcgen05 reach memory by another path, the async proxy. The
+/// chain from a plain access to one of theirs must also pass a proxy fence.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -45,8 +45,14 @@ enum class Role : uint8_t {
   /// The two ends of its bulk copies to global memory.
   BulkReads,
   BulkWrites,
-  /// The wgmma of the warpgroup that it leads.
+  /// The wgmma of the warpgroup that it leads, or its own tcgen05.mma and cp.
   Products,
+  /// The tcgen05.ld and st of the warp that it leads.
+  TensorLoads,
+  TensorStores,
+  /// Those, and its products, as far as tcgen05's fence has followed them.
+  FencedMoves,
+  FencedProducts,
   /// This and the rest: its copies that signal one mbarrier.
   Transfers
 };
@@ -101,6 +107,10 @@ struct Knowledge {
     Past Pending;
   };
   std::array<Fence, size_t(Scope::Grid)> Fences;
+
+  /// What it had seen at its last tcgen05.fence::after_thread_sync, and at its
+  /// last wait on an mbarrier.
+  Clock AtTensorFence, AtLastWait;
 
   Fence &at(Scope Reach) { return Fences[size_t(Reach) - 1]; }
 };

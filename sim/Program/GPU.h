@@ -39,6 +39,11 @@ struct GPU {
   /// TMA, and clusters with it.
   bool hasBulkCopy() const { return !IsAMD && Version >= 90; }
 
+  /// tcgen05.
+  bool hasTensorMemory() const {
+    return isSpecific() && Version >= 100 && Version < 120;
+  }
+
   /// The bytes of shared memory that a block gets without asking for more.
   unsigned defaultSharedBytes() const;
   /// The most that it can ask for.

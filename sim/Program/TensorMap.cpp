@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Program/TensorMap.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -18,17 +19,22 @@ namespace tessera::sim {
 
 /// By CUtensorMapDataType.
 static constexpr StringLiteral ElementNames[] = {
-    "u8",  "u16", "u32",  "s32", "u64",  "s64", "f16",
-    "f32", "f64", "bf16", "f32", "tf32", "tf32"};
+    "u8",  "u16",  "u32", "s32",  "u64",  "s64", "f16", "f32",
+    "f64", "bf16", "f32", "tf32", "tf32", "u4",  "u4"};
+constexpr unsigned PaddedNibbles = 14;
 
 PTXType TensorMap::element() const {
   return *PTXType::parse(ElementNames[Type]);
 }
 
+unsigned TensorMap::chunkBytes() const {
+  return Type == PaddedNibbles ? 8 : 16;
+}
+
 std::string TensorMap::findProblem() const {
-  if (Type >= std::size(ElementNames) || Interleave || Swizzle > 3)
-    return "packed types, interleaving and swizzles of wider atoms are not "
-           "modelled";
+  if (Type >= std::size(ElementNames) || Interleave || SwizzleMode > 4)
+    return "6-bit types, interleaving, and swizzles that flip or move 64 bytes "
+           "are not modelled";
   if (Rank < 1 || Rank > MaxRank)
     return formatv("the rank {0} is not from 1 to {1}", Rank, MaxRank);
   if (!Address || reinterpret_cast<uintptr_t>(Address) % 16)
@@ -42,14 +48,23 @@ std::string TensorMap::findProblem() const {
     if (Steps[I] < 1 || Steps[I] > 8)
       return "an element stride is not from 1 to 8";
   }
-  unsigned Row = Box[0] * element().Bits / 8;
-  if (Row % 16)
+  if (element().Bits == 4 && LastIndex[0] % 2 == 0)
+    return "a row of 4-bit elements must have an even length";
+  if (Type == PaddedNibbles && (Box[0] != 128 || (LastIndex[0] + 1) % 128 ||
+                                reinterpret_cast<uintptr_t>(Address) % 32 ||
+                                any_of(ArrayRef(Strides).take_front(Rank - 1),
+                                       [](uint64_t S) { return S % 32; })))
+    return "padded 4-bit elements need a box 128 wide, rows that are a "
+           "multiple of that, and an address and strides that are multiples of "
+           "32";
+  unsigned Row = rowBytes();
+  if (Row % 16 || Box[0] * element().Bits % 8)
     return formatv(
         "the box's inner side has {0} bytes, which is no multiple of 16", Row);
-  if (Swizzle && Row > swizzleBytes())
+  if (SwizzleMode && Row > swizzle().Width)
     return formatv(
         "the box's inner side has {0} bytes, and the swizzle only {1}", Row,
-        swizzleBytes());
+        swizzle().Width);
   if (Fill > unsigned(element().isFloat()))
     return "only floating types can be filled with NaN";
   return "";

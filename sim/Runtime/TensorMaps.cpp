@@ -44,7 +44,7 @@ Status tessera_sim::encodeTensorMap(void *To, unsigned Type, unsigned Rank,
     return refuse("an array is null");
   TensorMap Map;
   Map.Address = static_cast<char *>(Address);
-  std::tie(Map.Type, Map.Interleave, Map.Swizzle, Map.Fill, Map.Rank) =
+  std::tie(Map.Type, Map.Interleave, Map.SwizzleMode, Map.Fill, Map.Rank) =
       std::tie(Type, Interleave, Swizzle, Fill, Rank);
   for (unsigned I = 0; I < std::min(Rank, TensorMap::MaxRank); ++I) {
     if (Sizes[I] - 1 > UINT32_MAX)

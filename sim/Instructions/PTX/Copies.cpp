@@ -130,6 +130,17 @@ decltype(BulkCopy::Combine) reductionOf(StringRef Name, PTXType Type) {
   };
 }
 
+SmallVector<Block *> blocksOfMask(const Lane &L, unsigned I) {
+  std::deque<Block> &All = L.block().Owner.Blocks;
+  auto Ranks = L.get<uint16_t>(I);
+  if (!Ranks || Ranks >> All.size())
+    L.report(formatv(
+        "the mask {0:x} of {1} must name some of the cluster's {2} blocks",
+        Ranks, L.action().Name, All.size()));
+  return to_vector(make_filter_range(
+      make_pointer_range(All), [&](Block *B) { return Ranks >> B->Rank & 1; }));
+}
+
 void issue(Lane &L, BulkCopy C, unsigned Barrier, bool IsMulticast) {
   if (C.To == Space::Global)
     return L.Bulk.issue(L, std::move(C));
@@ -138,21 +149,18 @@ void issue(Lane &L, BulkCopy C, unsigned Barrier, bool IsMulticast) {
   if (!IsMulticast)
     return L.Bulk.issue(L, std::move(C), Address);
 
-  auto Ranks = L.get<uint16_t>(Barrier + 1);
-  if (!Ranks || Ranks >> All.Blocks.size())
-    L.report(formatv(
-        "the mask {0:x} of {1} must name some of the cluster's {2} blocks",
-        Ranks, L.action().Name, All.Blocks.size()));
-  for (const Block &B : All.Blocks) {
-    if (!(Ranks >> B.Rank & 1))
-      continue;
-    auto There = [&](char *Pointer) {
-      return All.Aperture.data() + (B.Rank << Block::RankShift) +
-             reinterpret_cast<uintptr_t>(Pointer) % (1 << Block::RankShift);
-    };
+  const Block *Named = All.blockAt(Address);
+  for (const Block *B : blocksOfMask(L, Barrier + 1)) {
     for (BulkCopy::Piece &P : C.Pieces)
-      P.To = There(P.To);
-    L.Bulk.issue(L, C, There(Address));
+      P.To = B->counterpartOf(P.To);
+    // Of each pair, that block is signalled which has the parity of the named
+    // one.
+    unsigned Rank =
+        C.MaySignalPeer && Named ? B->Rank / 2 * 2 + Named->Rank % 2 : B->Rank;
+    L.Bulk.issue(
+        L, C,
+        All.Blocks[std::min<size_t>(Rank, All.Blocks.size() - 1)].counterpartOf(
+            Address));
   }
 }
 

@@ -69,8 +69,8 @@ Model modelMMA(Instruction &I) {
       I.Target.Version < firstVersionWith(Shape, *A))
     return std::nullopt;
   MatrixProduct P = productOfWarp(Shape, *A, *B, *C, *D);
-  P.Saturates = I.has("satfinite");
-  P.CountsDifferences = I.has("xor");
+  P.Sums.Saturates = I.has("satfinite");
+  P.Sums.CountsDifferences = I.has("xor");
   if (!equal(I.OperandSizes,
              std::array{P.A.bytes(), P.B.bytes(), P.C.bytes()}) ||
       I.ResultSize != P.D.bytes())

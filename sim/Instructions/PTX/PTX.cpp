@@ -75,6 +75,8 @@ Model modelPTX(Callee C) {
           .Case("wgmma", modelWGMMA)
           .Case("setmaxnreg", modelRegisterLimit)
           .Case("stamp", modelStamp)
+          .Case("tcgen05", modelTCGen05)
+          .Case("clusterlaunchcontrol", modelLaunchControl)
           .Cases({"prefetch", "prefetchu", "applypriority", "createpolicy",
                   "nanosleep", "pmevent", "griddepcontrol"},
                  modelHint)

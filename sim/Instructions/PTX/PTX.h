@@ -52,9 +52,16 @@ Model modelWMMA(Instruction &I);
 Model modelWGMMA(Instruction &I);
 Model modelRegisterLimit(Instruction &I);
 Model modelStamp(Instruction &I);
+Model modelTCGen05(Instruction &I);
+/// tcgen05.mma, on \p Blocks blocks.
+Model modelTensorProduct(Instruction &I, unsigned Blocks);
+Model modelLaunchControl(Instruction &I);
 
 /// The registers of mma.sync, which wgmma has too, a warp for 16 rows.
 MatrixProduct productOfWarp(Dim3 Shape, Format A, Format B, Format C, Format D);
+
+/// The blocks of its cluster that operand \p I of \p L names.
+llvm::SmallVector<Block *> blocksOfMask(const Lane &L, unsigned I);
 
 /// Starts \p C for \p L. If it signals an mbarrier, that is operand
 /// \p Barrier, and the blocks of a multicast follow.

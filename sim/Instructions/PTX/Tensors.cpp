@@ -52,16 +52,16 @@ static TensorMap fetchMap(Lane &L, const char *Address, unsigned Rank) {
 /// to \p Tile.
 static std::vector<BulkCopy::Piece> cutBox(Lane &L, const TensorMap &Map,
                                            unsigned Corner, char *Tile) {
-  int64_t Size = Map.element().Bits / 8;
-  int64_t Left = L.get<int>(Corner) * Size;
-  int64_t Width = (int64_t(Map.LastIndex[0]) + 1) * Size;
-  if (Left % Chunk)
+  int64_t Bits = Map.element().Bits, Used = Map.chunkBytes();
+  int64_t Left = L.get<int>(Corner) * Bits / 8;
+  int64_t Width = (int64_t(Map.LastIndex[0]) + 1) * Bits / 8;
+  if (L.get<int>(Corner) * Bits % 128)
     L.report(
         formatv("misaligned access: the box of {0} starts {1} bytes into a "
                 "row, which is no multiple of 16",
                 L.action().Name, Left));
-  unsigned Row = Map.Box[0] * Size;
-  unsigned Pitch = std::max(Row, Map.swizzleBytes());
+  unsigned Row = Map.rowBytes();
+  unsigned Pitch = std::max(Row, Map.swizzle().Width);
   uint64_t Rows = 1;
   for (unsigned D = 1; D < Map.Rank; ++D)
     Rows *= divideCeil(Map.Box[D], Map.Steps[D]);
@@ -79,15 +79,14 @@ static std::vector<BulkCopy::Piece> cutBox(Lane &L, const TensorMap &Map,
       Line += Index * Map.Strides[D - 1];
     }
     for (unsigned At = 0; At < Row; At += Chunk) {
-      int64_t X = Left + At;
-      uintptr_t To =
-          swizzled(reinterpret_cast<uintptr_t>(Tile) + R * Pitch + At,
-                   Map.swizzleBytes());
-      Pieces.push_back({reinterpret_cast<char *>(To),
-                        reinterpret_cast<char *>(Line + X), Chunk,
-                        unsigned(IsInside && X >= 0
-                                     ? std::clamp<int64_t>(Width - X, 0, Chunk)
-                                     : 0)});
+      int64_t X = Left + At / Chunk * Used;
+      uintptr_t To = Map.swizzle().place(reinterpret_cast<uintptr_t>(Tile) +
+                                         R * Pitch + At);
+      Pieces.push_back(
+          {reinterpret_cast<char *>(To), reinterpret_cast<char *>(Line + X),
+           unsigned(Used),
+           unsigned(IsInside && X >= 0 ? std::clamp<int64_t>(Width - X, 0, Used)
+                                       : 0)});
     }
   }
   return Pieces;
@@ -133,6 +132,8 @@ Model modelTensorCopy(Instruction &I, BulkCopy Form) {
       I.OperandSizes[1 + Loads] != 4 * Rank || (Loads && Form.IsReduction))
     return std::nullopt;
   Form.IsTensor = true;
+  Form.MaySignalPeer =
+      Loads && I.Target.hasTensorMemory() && I.has("cta_group::2");
   if (Loads)
     return Operation{Alone,
                      [=](Lane &L) { loadBox(L, Form, Rank, IsMulticast); }};
@@ -165,7 +166,7 @@ static void replaceField(Lane &L, StringRef Field, Space Where) {
   else if (Field == "rank")
     Map.Rank = Value + 1;
   else
-    (Field == "swizzle_mode" ? Map.Swizzle : Map.Fill) = Value;
+    (Field == "swizzle_mode" ? Map.SwizzleMode : Map.Fill) = Value;
   constexpr std::array<char, sizeof Map> Written = {};
   L.write(Address, &Map, Written.data(), {sizeof Map, 1, Where, true});
 }

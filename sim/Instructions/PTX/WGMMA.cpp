@@ -13,56 +13,17 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Instructions/PTX/SharedOperand.h"
 #include "Instructions/PTX/Warpgroup.h"
-#include "Program/TensorMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace tessera::sim::ptx {
 
-constexpr unsigned Chunk = 16, RowsOfWarp = 16;
+constexpr unsigned Chunk = SharedOperand::Chunk, RowsOfWarp = 16;
 
 namespace {
-
-/// A or B in shared memory. Its lines are the rows of A or the columns of B.
-class SharedOperand {
-public:
-  SharedOperand(const Lane &L, uint64_t Descriptor, Format Type,
-                bool IsTransposed)
-      : Window(L.block().Owner.Aperture.data() +
-               (L.block().Rank << Block::RankShift)),
-        Start(field(Descriptor, 0)), Leading(field(Descriptor, 16)),
-        Stride(field(Descriptor, 32)), FirstLine(Descriptor >> 49 & 7),
-        Width(Descriptor >> 62 ? 256 >> (Descriptor >> 62) : Chunk), Type(Type),
-        Size(sizeOf(Type)), IsTransposed(IsTransposed) {}
-
-  /// Calls \p Visit with the address of each chunk of \p Count lines from
-  /// \p First, and with the line and the term of its first element.
-  template <typename Function>
-  void forEachChunk(unsigned First, unsigned Count, Function Visit) const {
-    unsigned PerChunk = Chunk / Size;
-    for (unsigned Line = 0; Line < Count; Line += IsTransposed ? PerChunk : 1)
-      for (unsigned K = 0; K < 32 / Size; K += IsTransposed ? 1 : PerChunk)
-        Visit(Window + swizzled(offsetOf(First + Line, K), Width, FirstLine),
-              Line, K);
-  }
-
-  /// Those lines, as the rows or else as the columns of a matrix.
-  Matrix gather(unsigned First, unsigned Count, bool AsRows) const;
-
-private:
-  static unsigned field(uint64_t Descriptor, unsigned Bit) {
-    return (Descriptor >> Bit & 0x3fff) * Chunk;
-  }
-  unsigned offsetOf(unsigned Line, unsigned K) const;
-
-  const char *Window;
-  unsigned Start, Leading, Stride, FirstLine, Width;
-  Format Type;
-  unsigned Size;
-  bool IsTransposed;
-};
 
 /// The operands are the sums, A, B's descriptor, whether to add the sums, the
 /// signs of A and B, and whether each that is in shared memory is transposed.
@@ -78,34 +39,6 @@ struct Product {
 };
 
 } // namespace
-
-/// An atom is eight runs of Width bytes. A run lies along K, or if the operand
-/// is transposed, across the lines.
-unsigned SharedOperand::offsetOf(unsigned Line, unsigned K) const {
-  unsigned Run = IsTransposed ? K : Line,
-           Along = (IsTransposed ? Line : K) * Size;
-  bool AreSwapped = IsTransposed && Width == Chunk;
-  return Start + Run % 8 * Width + Run / 8 * (AreSwapped ? Leading : Stride) +
-         Along % Width + Along / Width * (AreSwapped ? Stride : Leading);
-}
-
-Matrix SharedOperand::gather(unsigned First, unsigned Count,
-                             bool AsRows) const {
-  unsigned Terms = 32 / Size;
-  Matrix M{AsRows ? Terms : Count, SmallVector<double, 512>(Count * Terms), {}};
-  unsigned LineStep = AsRows ? Terms : 1, TermStep = AsRows ? 1 : Count;
-  forEachChunk(First, Count, [&](const char *Bytes, unsigned Line, unsigned K) {
-    bool MayBeUnwritten = isUnwritten(Bytes, Chunk);
-    for (unsigned E = 0; E < Chunk / Size; ++E) {
-      unsigned Index = Line * LineStep + K * TermStep +
-                       E * (IsTransposed ? LineStep : TermStep);
-      M.Values[Index] = decode(Type, Bytes, E);
-      if (MayBeUnwritten && isUnwritten(Bytes + E * Size, Size))
-        M.Unwritten.push_back(Index);
-    }
-  });
-  return M;
-}
 
 void Product::checkUniform(const Warpgroup &Group) const {
   const Lane &First = Group.Waves[0]->Lanes[0];
@@ -123,8 +56,7 @@ void Product::checkUniform(const Warpgroup &Group) const {
 
 static Matrix scaled(Matrix M, int Sign) {
   if (Sign < 0)
-    for (double &X : M.Values)
-      X = -X;
+    M.scale(-1);
   return M;
 }
 
@@ -136,9 +68,9 @@ void Product::operator()(Lane &Last) const {
   consumeLoads(Group.Waves);
   Lane &Leader = Group.Waves[0]->Lanes[0];
   unsigned N = OfWarp.B.Columns;
-  SharedOperand A(Leader, Leader.integer(1), OfWarp.A.Type,
+  SharedOperand A(Leader.block(), Leader.integer(1), OfWarp.A.Type,
                   HasSharedA && immediate(Leader, 6, 0));
-  SharedOperand B(Leader, Leader.integer(2), OfWarp.B.Type,
+  SharedOperand B(Leader.block(), Leader.integer(2), OfWarp.B.Type,
                   immediate(Leader, 6 + HasSharedA, 0));
 
   // Each warp starts when it likes, so each must come after the operands'
@@ -182,9 +114,8 @@ void Product::operator()(Lane &Last) const {
                              : OfWarp.A.gather(W->Lanes, 'A');
     OfWarp.run(W->Lanes, scaled(std::move(Left), immediate(Leader, 4, 1)),
                Right,
-               Leader.integer(3)
-                   ? OfWarp.C.gather(W->Lanes, 'C')
-                   : Matrix{N, SmallVector<double, 512>(RowsOfWarp * N), {}});
+               Leader.integer(3) ? OfWarp.C.gather(W->Lanes, 'C')
+                                 : Matrix::zeros(RowsOfWarp, N));
     State.LastProduct = State.Now += 2;
     State.InFlight.push_back({State.Now, When, Leader.here()});
   }
@@ -202,7 +133,7 @@ static Model modelProduct(Instruction &I) {
             I.OperandSizes[1] == 8};
   P.OfWarp.C.Operand = 0;
   P.OfWarp.A.Operand = 1;
-  P.OfWarp.Saturates = I.has("satfinite");
+  P.OfWarp.Sums.Saturates = I.has("satfinite");
   unsigned Operands = !isFloat(*A)       ? 4
                       : bitsOf(*A) == 16 ? 7 + P.HasSharedA
                                          : 6;

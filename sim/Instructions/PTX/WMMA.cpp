@@ -55,8 +55,10 @@ static Model modelProduct(Instruction &I) {
   bool BByRows = I.Text.contains(AByRows ? "row.row" : "col.row");
   I.allow({"row", "col", "rn"});
   MatrixProduct P{fragmentOf(I, 'a', *A, AByRows),
-                  fragmentOf(I, 'b', *B, BByRows), fragmentOf(I, 'c', *C, true),
-                  fragmentOf(I, 'd', *D, true), I.has("satfinite")};
+                  fragmentOf(I, 'b', *B, BByRows),
+                  fragmentOf(I, 'c', *C, true),
+                  fragmentOf(I, 'd', *D, true),
+                  {I.has("satfinite")}};
   if (!equal(I.OperandSizes,
              std::array{P.A.bytes(), P.B.bytes(), P.C.bytes()}) ||
       I.ResultSize != P.D.bytes())

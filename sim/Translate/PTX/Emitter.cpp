@@ -51,6 +51,8 @@ static bool hasResult(Opcode &Op, ArrayRef<Operand> Operands) {
     return Op.has("red");
   if (Op.is({"wgmma"}))
     return Op.has("mma_async");
+  if (Op.is({"tcgen05"}))
+    return Op.has("ld");
   return !Op.is({"cp", "nanosleep", "pmevent", "setmaxnreg"});
 }
 
@@ -85,8 +87,12 @@ void Emitter::emitCall() {
       Add(O);
       continue;
     }
-    Arguments.push_back(R.address(
-        O, NextSpaces.empty() ? space() : NextSpaces.consume_front()));
+    Value *Address =
+        R.address(O, NextSpaces.empty() ? space() : NextSpaces.consume_front());
+    // An address in tensor memory is a number of 32 bits.
+    Arguments.push_back(is({"tcgen05"}) && !has("alloc") && !has("commit")
+                            ? B.CreatePtrToInt(Address, B.getInt32Ty())
+                            : Address);
     for_each(drop_begin(O.Parts), Add);
   }
 

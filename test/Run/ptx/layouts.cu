@@ -4,25 +4,7 @@
 
 #include "../sim/Inputs/expect.h"
 #include "Inputs/hopper.h"
-#include <fstream>
-#include <map>
-#include <sstream>
-#include <vector>
-
-std::map<std::string, std::vector<std::string>> table;
-
-// The row and column that `index` selects by the bits that a line lists.
-int2 locate(const std::string &name, int index) {
-  int2 at = {};
-  for (const std::string &bit : table.at(name)) {
-    if (bit != "0" && !isdigit(bit[1]))
-      continue;
-    for (size_t i = 0; index % 2 && i + 1 < bit.size(); i += 3)
-      (bit[i] == 'r' ? at.x : at.y) ^= 1 << (bit[i + 1] - '0');
-    index /= 2;
-  }
-  return at;
-}
+#include "Inputs/table.h"
 
 int value(int row, int k) { return (row * 7 + k * k + row * k) % 23 - 11; }
 
@@ -102,12 +84,7 @@ void check(bool transposed, int swizzle) {
 }
 
 int main(int, char **argv) {
-  std::ifstream file(argv[1]);
-  for (std::string line, name, word; std::getline(file, line);) {
-    std::istringstream words(line);
-    for (words >> name; words >> word;)
-      table[name].push_back(word);
-  }
+  read_table(argv[1]);
   for (int form = 0; form < 8; ++form)
     check(form / 4, form % 4);
 }
