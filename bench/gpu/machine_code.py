@@ -28,6 +28,7 @@ WAVES = 4
 BLOCK_COPIES = {"gemm": 1024, "attention": 512}
 BLOCK_TARGETS = ("sm_75", "sm_80", "sm_90a", "sm_100a", "sm_120a", "gfx90a", "gfx942", "gfx950",
                  "gfx1100", "gfx1201", "gfx1250")
+CUTLASS_MACROS = {"sm_90a": "HOPPER", "sm_100a": "BLACKWELL"}
 # A step's tiles from the numbers in a block kernel's type: their shape, and their elements.
 BLOCK_STEPS: dict[str, Callable[..., tuple[str, int]]] = {
     "gemm": lambda m, n, k: (f"{m}×{n}×{k}", (m + n) * k),
@@ -124,18 +125,19 @@ class Bench:
                                       else elements // 8 // 256)
                 block_row(name, arch, step, ours, loop)
                 self.expect(not stalls(loop), f"block_{name} waits for its loads on {arch}")
-                if (name, arch) == ("gemm", "sm_90a"):
-                    self.compare_with_cutlass(step, len(loop), cutlass)
+                if name == "gemm" and arch in CUTLASS_MACROS:
+                    self.compare_with_cutlass(arch, step, len(loop), cutlass)
 
-    def compare_with_cutlass(self, step: str, ours: int, headers: Path) -> None:
+    def compare_with_cutlass(self, arch: str, step: str, ours: int, headers: Path) -> None:
         if not (headers / "cutlass").is_dir():
-            row("gemm of CUTLASS's", "sm_90a", f"left out: {headers} lacks its headers")
+            row("gemm of CUTLASS's", arch, f"left out: {headers} lacks its headers")
             return
         output_of("nvcc", "-O3", "-DNDEBUG", "-std=c++17", "--expt-relaxed-constexpr", "-cubin",
-                  "-arch=sm_90a", f"-I{headers}", HERE / "gemm_cutlass.cu", "-o", self.output)
+                  f"-arch={arch}", f"-D{CUTLASS_MACROS[arch]}", f"-I{headers}",
+                  HERE / "gemm_cutlass.cu", "-o", self.output)
         peer, = read_nvidia(self.output)
-        block_row("gemm of CUTLASS's, nvcc", "sm_90a", step, peer, peer.main_loop(0))
-        self.expect(ours <= 1.1 * len(peer.main_loop(0)), "main loop on sm_90a")
+        block_row("gemm of CUTLASS's, nvcc", arch, step, peer, peer.main_loop(0))
+        self.expect(ours <= 1.1 * len(peer.main_loop(0)), f"main loop on {arch}")
 
 
 def block_row(name: str, arch: str, step: str, kernel: Kernel, loop: list[Instruction]) -> None:

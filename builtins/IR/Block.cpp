@@ -60,7 +60,13 @@ constexpr Info Operations[] = {
     {Op::FinishStores,  "finish_stores",  0, 0,    0,  "v",       Info::Any},
     {Op::SyncCluster,   "sync_cluster",   0, 0,    0,  "v",       Info::Any},
     {Op::GiveRegisters, "give_registers", 0, 0,  256,  "v",       Info::Any},
-    {Op::TakeRegisters, "take_registers", 0, 0,  256,  "v",       Info::Any}};
+    {Op::TakeRegisters, "take_registers", 0, 0,  256,  "v",       Info::Any},
+    {Op::OpenSums,      "open_sums",      0, 0,    0,  "vpi",     Info::Any},
+    {Op::BeginTeam,     "begin_team",     0, 0,    0,  "v",       Info::Any},
+    {Op::EndTeam,       "end_team",       0, 0,    0,  "v",       Info::Any},
+    {Op::Issue,         "issue",          0, 0,    0,  "v",       Info::Any},
+    {Op::Readers,       "readers",        0, 0,    0,  "ii",      Info::Any},
+    {Op::Common,        "common",         0, 0,    0,  "ii",      Info::Pure}};
 // clang-format on
 
 constexpr bool isInOrder() {

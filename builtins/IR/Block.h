@@ -92,7 +92,14 @@ struct BlockOp {
     FinishStores,
     SyncCluster,
     GiveRegisters,
-    TakeRegisters
+    TakeRegisters,
+    // Sums in tensor memory
+    OpenSums,
+    BeginTeam,
+    EndTeam,
+    Issue,
+    Readers,
+    Common
   };
 
   Kind What = Multiply;

@@ -45,6 +45,13 @@ void reportError(const Instruction &I, const Twine &Message) {
       DiagnosticInfoUnsupported(*I.getFunction(), Message, I.getDebugLoc()));
 }
 
+void reportErrorAtSource(const Instruction &I, const Twine &Message) {
+  if (I.getMetadata("srcloc"))
+    I.getContext().diagnose(DiagnosticInfoInlineAsm(I, Message));
+  else
+    reportError(I, Message);
+}
+
 static void removeCall(CallInst &Call) {
   if (!Call.use_empty())
     Call.replaceAllUsesWith(PoisonValue::get(Call.getType()));

@@ -52,6 +52,10 @@ llvm::Error expectType(const llvm::Function &F, llvm::FunctionType *Wanted);
 /// Reports an error at the source line of \p I, or else of its function.
 void reportError(const llvm::Instruction &I, const llvm::Twine &Message);
 
+/// The same, but it needs no debug information if \p I has Clang's `!srcloc`.
+void reportErrorAtSource(const llvm::Instruction &I,
+                         const llvm::Twine &Message);
+
 /// Reports \p Message at \p Call and removes it, so that compilation can go on
 /// to its end without the back end meeting the call.
 void rejectCall(llvm::CallInst &Call, const llvm::Twine &Message);

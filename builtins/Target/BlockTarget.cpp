@@ -108,9 +108,11 @@ Arrangement BlockTarget::arrange(const ShareType &S) const {
   constexpr unsigned Edge = Arrangement::Edge;
   unsigned Count = S.Threads / std::max(Waves.waveSize(), 32U);
   unsigned Down = std::gcd(Count, S.Rows / Edge);
-  // Unless wgmma reads B once for four waves, the squarest share reads least.
+  // Unless one instruction reads B for four waves, the squarest share reads
+  // least.
   if (!S.HasWholeRows &&
-      !(has(Capability::WarpgroupProduct) && Down % 4 == 0)) {
+      !((has(Capability::WarpgroupProduct) || has(Capability::TensorMemory)) &&
+        Down % 4 == 0)) {
     auto Reads = [&](unsigned D) { return S.Rows / D + S.Columns * D / Count; };
     for (unsigned D : reverse(seq(1U, Down)))
       if (Count % D == 0 && S.Rows / Edge % D == 0 &&
@@ -123,8 +125,12 @@ Arrangement BlockTarget::arrange(const ShareType &S) const {
                   return Waves.has(Load);
                 });
   unsigned UnitEdge = unitEdgeFor(S, Down, Own);
-  return {Down, Across, Own, UnitEdge,
-          Weaves ? std::gcd(Own.Col / UnitEdge, 4U) : 1};
+  return {Down,
+          Across,
+          Own,
+          UnitEdge,
+          Weaves ? std::gcd(Own.Col / UnitEdge, 4U) : 1,
+          has(Capability::TensorMemory) && S.Rows % 128 == 0};
 }
 
 Layout BlockTarget::nominalLayoutOf(const ShareType &S) const {
@@ -167,6 +173,7 @@ Error BlockTarget::check(const BlockOp &Op) const {
     return E;
   if (!(feedsOf(Op.What) >> static_cast<unsigned>(feed()) & 1) ||
       (Op.What == BlockOp::MulticastBox && !has(Capability::Multicast)) ||
+      (Op.What >= BlockOp::OpenSums && !has(Capability::TensorMemory)) ||
       (Op.What == BlockOp::StoreBoxes && !storesBoxes(Op.Shares[0])))
     return fail("{0} has no '{1}'", Machine.name(), Op.info().Name);
   return Error::success();

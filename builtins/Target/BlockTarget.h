@@ -34,6 +34,9 @@ enum class Feed {
 /// of the size Own would, but its rows and columns are renumbered:
 ///
 ///  - The waves take turns at each 16 rows, as those of a wgmma do.
+///  - If IsPaired, those turns are dealt out so that in each 128 rows, the
+///    waves w and w + 4 have the 32 from 32 * w. A wave reaches no others in
+///    tensor memory.
 ///  - Each Woven tiles side by side take turns at each column. A lane's
 ///    columns of B then lie side by side, and one load brings them all.
 struct Arrangement {
@@ -45,10 +48,16 @@ struct Arrangement {
   /// The edge of the tiles of the matrix unit that holds it.
   unsigned UnitEdge;
   unsigned Woven;
+  bool IsPaired;
 
   /// How far a row or a column of the fragment lies from the wave's first.
   unsigned realRow(unsigned Row) const {
-    return Row / Edge * Edge * Down + Row % Edge;
+    return dealt(Row / Edge * Edge * Down + Row % Edge);
+  }
+  /// The row that is given out in the turn of \p Row.
+  unsigned dealt(unsigned Row) const {
+    return IsPaired ? (Row & ~0x70) | (Row & 0x30) << 1 | (Row & 0x40) >> 2
+                    : Row;
   }
   unsigned realColumn(unsigned Column) const {
     return Column - Column % (UnitEdge * Woven) + Column % UnitEdge * Woven +

@@ -50,7 +50,10 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::TensorCopy,              "specific ptx80"},
     {Capability::TensorCopyInBlock,       "specific ptx86"},
     {Capability::Multicast,               "sm_90a ptx80"},
+    {Capability::Multicast,               "specific sm_100 !sm_120 ptx86"},
     {Capability::WarpgroupProduct,        "sm_90a ptx80"},
+    {Capability::TensorMemory,            "specific sm_100 !sm_120 ptx86"},
+    {Capability::TensorMemoryIntegers,    "specific sm_100 !sm_120 ptx86 !sm_103a"},
     {Capability::SchedulingBarrier,       "amdgcn"},
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.

@@ -69,6 +69,9 @@ enum class Capability {
   Multicast,
   /// wgmma.
   WarpgroupProduct,
+  /// tcgen05, and its products of integers.
+  TensorMemory,
+  TensorMemoryIntegers,
   /// sched_barrier, across which the back end moves no instruction.
   SchedulingBarrier,
   /// isspacep: a test of the address space that a pointer leads into.

@@ -116,6 +116,7 @@ void describeTarget(TagDecl &D, const BlockTarget &Target) {
   addConstant(D, "shared_bytes", Target.sharedBytes());
   addConstant(D, "wave_size", std::max(Target.waves().waveSize(), 32U));
   addConstant(D, "dies", Target.dies());
+  addConstant(D, "has_tensor_memory", Target.has(Capability::TensorMemory));
   addConstant(D, "multicasts", Target.has(Capability::Multicast));
 }
 
@@ -176,7 +177,11 @@ void completeBlockKind(Sema &S, TagDecl &D, const BlockTarget &Target) {
     llvm::Expected<ShareType> Share = shareOf(T);
     bool IsPlaced = Share && Target.has(Capability::Waves);
     addConstant(D, "num_elements", Share ? Target.numElements(*Share) : 1);
-    addConstant(D, "waves_down", IsPlaced ? Target.arrange(*Share).Down : 1);
+    Arrangement Places =
+        IsPlaced ? Target.arrange(*Share) : Arrangement{1, 1, {}, 1, 1, false};
+    addConstant(D, "waves_down", Places.Down);
+    addConstant(D, "waves_apart",
+                Places.IsPaired && Places.Down == 4 ? 32 : 16);
     addConstant(D, "stores_boxes", IsPlaced && Target.storesBoxes(*Share));
     if (!Share)
       report(S, *K, toString(Share.takeError()));

@@ -49,10 +49,10 @@ constexpr AssemblyRow AssemblyRows[] = {
      "fence.mbarrier_init.release.cluster; barrier.cluster.arrive; barrier.cluster.wait;"}};
 // clang-format on
 
-Value *lowerByRow(Team &T, const BlockOp &Op, CallInst &Call) {
+Value *lowerByRow(Team &T, BlockOp::Kind What, SmallVector<Value *> Operands,
+                  Type *Result = nullptr) {
   const AssemblyRow &Row = *find_if(
-      AssemblyRows, [&](const AssemblyRow &R) { return R.What == Op.What; });
-  SmallVector<Value *> Operands(Call.args());
+      AssemblyRows, [&](const AssemblyRow &R) { return R.What == What; });
   for (auto [Letter, Operand] :
        zip(to_vector(split(Row.Constraints, ',')), Operands))
     if (Letter == "s")
@@ -60,10 +60,9 @@ Value *lowerByRow(Team &T, const BlockOp &Op, CallInst &Call) {
   std::string Constraints(Row.Constraints), Text(Row.Text);
   replace(Constraints, 's', 'r');
   // On sm_120a, ptxas calls a routine for the form that can reach a cluster.
-  if (Op.What == BlockOp::LoadBox &&
-      T.Target.has(Capability::TensorCopyInBlock))
+  if (What == BlockOp::LoadBox && T.Target.has(Capability::TensorCopyInBlock))
     Text.replace(Text.find("cluster"), StringRef("cluster").size(), "cta");
-  return T.assemble(Text, Constraints, Operands, Call.getType());
+  return T.assemble(Text, Constraints, Operands, Result);
 }
 
 Value *inGlobal(Builder &B, Value *Pointer) {
@@ -152,6 +151,14 @@ void meet(Team &T, const BlockOp &Op) {
 
 } // namespace
 
+void waitForPhase(Team &T, Value *Barrier, Value *Parity) {
+  lowerByRow(T, BlockOp::WaitBarrier, {Barrier, Parity});
+}
+
+void initializeBarrier(Team &T, Value *Barrier, Value *Count) {
+  lowerByRow(T, BlockOp::InitBarrier, {Barrier, Count});
+}
+
 bool Arrival::mayBeRemote(const CallInst &Call) {
   const auto *Blocks = dyn_cast<ConstantInt>(Call.getArgOperand(1));
   return !Blocks || !Blocks->isOne();
@@ -233,8 +240,18 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
                             : Intrinsic::nvvm_setmaxnreg_inc_sync_aligned_u32,
                         {B.getInt32(Op.Constant)});
     break;
+  // These mean something only where useTensorMemory() takes them.
+  case BlockOp::Readers:
+  case BlockOp::Common:
+    return Operand(0);
+  case BlockOp::OpenSums:
+  case BlockOp::BeginTeam:
+  case BlockOp::EndTeam:
+  case BlockOp::Issue:
+    break;
   default:
-    return lowerByRow(T, Op, Call);
+    return lowerByRow(T, Op.What, SmallVector<Value *>(Call.args()),
+                      Call.getType());
   }
   return nullptr;
 }

@@ -17,6 +17,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -42,6 +43,8 @@ public:
   bool FoundAny;
   /// The functions that held operations.
   SetVector<Function *> Callers;
+  /// Those of them that now have much to fold: see TensorMemory/Handover.cpp.
+  SmallVector<Function *> WithVariables;
 
 private:
   static Error check(const BlockTarget &Target, const BlockOp &Op,
@@ -81,6 +84,8 @@ private:
     BlockCalls Calls = callsIn(F, T.Target);
     if (!Calls.empty())
       requestHolds(F);
+    if (useTensorMemory(T, F, Calls))
+      WithVariables.push_back(&F);
     placeWaits(T, F, Calls);
     for (auto [Call, Op] : Calls) {
       T.B.SetInsertPoint(Call);
@@ -104,6 +109,31 @@ private:
   StringSet<> Warned;
 };
 
+/// Gives each product the source location that Clang has put on the call of the
+/// header's `mma`. Inlining would lose it.
+bool locateProducts(Module &M) {
+  bool Changed = false;
+  for (Function &F : M) {
+    if (F.getFnAttribute("dontcall-warn").getValueAsString() !=
+        "tessera.block.mma")
+      continue;
+    F.removeFnAttr("dontcall-warn");
+    Changed = true;
+    if (!Processor::of(F).has(Capability::TensorMemory))
+      continue;
+    for (User *U : make_early_inc_range(F.users())) {
+      auto *Call = dyn_cast<CallInst>(U);
+      MDNode *Line = Call ? Call->getMetadata("srcloc") : nullptr;
+      InlineFunctionInfo Inlined;
+      if (Line && InlineFunction(*Call, Inlined).isSuccess())
+        for (CallBase *Inner : Inlined.InlinedCallSites)
+          if (Inner->getCalledOperand()->getName().starts_with(BlockOp::Prefix))
+            Inner->setMetadata("srcloc", Line);
+    }
+  }
+  return Changed;
+}
+
 struct BlockPass : PassInfoMixin<BlockPass> {
   BlockPass(Stage When, OptimizationLevel Level) : When(When), Level(Level) {}
   static bool isRequired() { return true; }
@@ -111,14 +141,17 @@ struct BlockPass : PassInfoMixin<BlockPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     bool Changed =
         When == Stage::Start ? markConvergent<BlockOp>(M) : lower(M, Analyses);
+    Changed |= When == Stage::Start && locateProducts(M);
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 
 private:
   bool lower(Module &M, ModuleAnalysisManager &Analyses) const {
     ModuleLowering Lowered(M);
-    if (Level != OptimizationLevel::O0)
+    if (Level != OptimizationLevel::O0) {
+      foldBranches(Lowered.WithVariables, Analyses);
       tidy(Lowered.Callers.getArrayRef(), Analyses);
+    }
     return Lowered.FoundAny;
   }
 

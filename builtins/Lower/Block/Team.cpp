@@ -12,6 +12,7 @@
 #include "Lower/Block/Team.h"
 #include "Lower/Wmma/Pointers.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -54,7 +55,16 @@ static Offset scaled(Builder &B, Value *Index, unsigned Count, unsigned Step) {
 }
 
 Offset Team::firstRow(const Arrangement &A) {
-  return scaled(B, waveNumber(), A.Down, Arrangement::Edge);
+  Offset Turn = scaled(B, waveNumber(), A.Down, Arrangement::Edge);
+  if (!A.IsPaired)
+    return Turn;
+  Value *Row = B.getInt32(0);
+  for (unsigned Bit = Arrangement::Edge; Bit <= Turn.Bits; Bit *= 2)
+    Row = B.CreateOr(B.CreateNUWMul(B.CreateUDiv(B.CreateAnd(Turn.Dynamic, Bit),
+                                                 B.getInt32(Bit)),
+                                    B.getInt32(A.dealt(Bit))),
+                     Row);
+  return {Row, A.dealt(Turn.Bits)};
 }
 
 Offset Team::firstColumn(const Arrangement &A) {
@@ -81,6 +91,19 @@ CallInst *Team::assemble(const Twine &Text, StringRef Constraints,
   Call->setConvergent();
   Call->setDoesNotThrow();
   return Call;
+}
+
+Instruction *placeOf(const Use &U) {
+  auto *Phi = dyn_cast<PHINode>(U.getUser());
+  return Phi ? Phi->getIncomingBlock(U)->getTerminator()
+             : cast<Instruction>(U.getUser());
+}
+
+bool isRealCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call) &&
+         !(Callee && Callee->getName().starts_with(OperationPrefix));
 }
 
 } // namespace tessera

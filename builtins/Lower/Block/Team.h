@@ -14,6 +14,7 @@
 
 #include "Lower/Wmma/Wave.h"
 #include "Target/BlockTarget.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -58,6 +59,20 @@ private:
   llvm::Value *Number = nullptr;
 };
 
+/// The calls of operations in a function, definitions before their uses.
+using BlockCalls = llvm::MapVector<llvm::CallInst *, const BlockOp *>;
+
+/// Whether \p I calls a function whose work is unknown.
+bool isRealCall(const llvm::Instruction &I);
+
+/// The instruction before which \p U reads its value.
+llvm::Instruction *placeOf(const llvm::Use &U);
+
+/// TensorMemory/Handover.cpp: lowers the products that tcgen05 can make, with
+/// all that they need, and takes those calls out of \p Calls.
+/// \returns whether there were any.
+bool useTensorMemory(Team &T, llvm::Function &F, BlockCalls &Calls);
+
 /// Multiply.cpp: a product that each wave makes by itself, on the instructions
 /// of wmma. \p Warned holds the warnings that the module has had.
 llvm::Value *multiplyInWaves(Team &T, const BlockOp &Op, llvm::CallInst &Call,
@@ -68,6 +83,12 @@ llvm::Value *lowerOnShare(Team &T, const BlockOp &Op, llvm::CallInst &Call);
 
 /// Feeds.cpp: copies and barriers.
 llvm::Value *lowerFeed(Team &T, const BlockOp &Op, llvm::CallInst &Call);
+
+/// Waits until the phase of \p Barrier that has this parity is over.
+void waitForPhase(Team &T, llvm::Value *Barrier, llvm::Value *Parity);
+
+/// Makes an mbarrier that expects \p Count arrivals.
+void initializeBarrier(Team &T, llvm::Value *Barrier, llvm::Value *Count);
 
 /// A wave's arrival on an mbarrier, in each of some blocks of its cluster.
 struct Arrival {

@@ -9,12 +9,10 @@
 /// places where a wave must wait:
 ///
 ///  1. A product's result, and each phi of one, may still be in flight. It can
-///  stay
-///     so while its one use on any path is as the sums of the next product.
-///     Otherwise it is awaited, just above all its uses.
-///  2. A stage must not be released while a product may read it. A
-///  release_later
-///     is therefore kept in a variable, and made after the next product has
+///     stay so while its one use on any path is as the sums of the next
+///     product. Otherwise it is awaited, just above all its uses.
+///  2. A stage must not be released while a product may read it. So a
+///     release_later is kept in a variable, and made after the next product has
 ///     started and all before it have ended. The matrix unit never runs dry.
 ///  3. Nothing is in flight across a barrier, a call or a return.
 ///
@@ -40,20 +38,6 @@ namespace {
 
 /// What may be so at a place. Each includes those before it.
 enum class State { Idle, InFlight, Owing };
-
-/// The instruction before which \p U reads its value.
-Instruction *placeOf(const Use &U) {
-  auto *Phi = dyn_cast<PHINode>(U.getUser());
-  return Phi ? Phi->getIncomingBlock(U)->getTerminator()
-             : cast<Instruction>(U.getUser());
-}
-
-bool isRealCall(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call) &&
-         !(Callee && Callee->getName().starts_with(OperationPrefix));
-}
 
 /// Whether the value that \p U reads is needed again afterwards.
 bool isLiveAfter(const Use &U) {

@@ -11,9 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/Warpgroup.h"
-#include "Lower/Wmma/Rearrange.h"
+#include "Lower/Block/Factors.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/IR/Operator.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
 
@@ -22,7 +21,7 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-constexpr unsigned Edge = Arrangement::Edge, WavesInGroup = 4, DepthBytes = 32;
+constexpr unsigned Edge = Arrangement::Edge, WavesInGroup = 4;
 
 /// The columns of one instruction. Its sums must fit the registers with which a
 /// large block starts.
@@ -67,72 +66,6 @@ SmallVector<Value *> change(Team &T, const Twine &Text,
                       StructType::get(T.B.getContext(), Types)));
 }
 
-/// An operand in shared memory, of which this warpgroup reads from \p Outer on.
-class Described {
-public:
-  Described(Team &T, const TileType &Tile, Value *Pointer, bool IsAlongRows,
-            Value *Outer)
-      : B(T.B), Tile(Tile), IsAlongRows(IsAlongRows), Outer(Outer) {
-    // The tiles of a stage then share the work on its address.
-    if (auto *Step = dyn_cast<GEPOperator>(Pointer)) {
-      const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
-      APInt Bytes(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
-      if (Step->accumulateConstantOffset(DL, Bytes) && Bytes.ult(AddressMask) &&
-          Bytes.getZExtValue() % 16 == 0) {
-        Pointer = Step->getPointerOperand();
-        Beyond = Bytes.getZExtValue() / 16;
-      }
-    }
-    Start = B.CreateAnd(T.sharedAddress(Pointer), AddressMask);
-  }
-
-  /// The descriptor from \p More rows of A, or columns of B, and \p K terms on.
-  Value *at(unsigned More, unsigned K) const {
-    Value *Units = B.CreateLShr(Start, 4);
-    for (Value *Bytes : {offsetOf(Outer, B.getInt32(0)),
-                         offsetOf(B.getInt32(More), B.getInt32(K))})
-      Units = B.CreateNUWAdd(Units, B.CreateLShr(Bytes, 4));
-    uint64_t Line = Tile.lineBytes();
-    uint64_t Leading = IsAlongRows ? 1 : Tile.panelBytes() / 16;
-    uint64_t Stride = 8 * Line / 16, Mode = 8 - Log2_64(Line);
-    return B.CreateOr(
-        B.CreateZExt(
-            B.CreateNUWAdd(Units, B.getInt32(Beyond + (Leading << 16))),
-            B.getInt64Ty()),
-        Stride << 32 | Mode << 62);
-  }
-
-private:
-  static constexpr unsigned AddressMask = 0x3fff0;
-
-  /// The hardware swizzles the sum of this and an element's own offset.
-  Value *offsetOf(Value *Across, Value *K) const {
-    Value *Line = B.getInt32(Tile.lineBytes());
-    Value *Byte = B.CreateNUWMul(IsAlongRows ? K : Across,
-                                 B.getInt32(bitsOf(Tile.Type) / 8));
-    return B.CreateNUWAdd(
-        B.CreateNUWMul(B.CreateUDiv(Byte, Line), B.getInt32(Tile.panelBytes())),
-        B.CreateNUWAdd(B.CreateNUWMul(IsAlongRows ? Across : K, Line),
-                       B.CreateURem(Byte, Line)));
-  }
-
-  Builder &B;
-  TileType Tile;
-  bool IsAlongRows;
-  Value *Outer, *Start;
-  /// How far the tile lies after Start, in units of 16 bytes.
-  unsigned Beyond = 0;
-};
-
-/// As in "{$4, $5, $6}".
-std::string operandList(size_t First, size_t Count) {
-  return "{" +
-         llvm::join(map_range(seq(First, First + Count),
-                              [](size_t I) { return "$" + utostr(I); }),
-                    ", ") +
-         "}";
-}
-
 std::string spell(const BlockOp &Op, unsigned Width, bool Adds) {
   bool IsHeld = Op.What == BlockOp::MultiplyHeld;
   const TileType &Right = Op.Tiles.back();
@@ -152,21 +85,6 @@ std::string spell(const BlockOp &Op, unsigned Width, bool Adds) {
   if (Bits == 16)
     Text += Right.IsTransposed ? ", 0" : ", 1";
   return Text + ";";
-}
-
-/// The accumulator A as the instructions take it: row of tiles after row.
-Value *heldOperand(Team &T, const BlockOp &Op, Value *Vector) {
-  const ShareType &Held = Op.Shares[1];
-  unsigned Bits = bitsOf(Held.Type);
-  Layout One = Layout::parse(Bits == 8    ? "c0 c1 r3 c4 | c2 c3 r0 r1 r2"
-                             : Bits == 16 ? "c0 r3 c3    | c1 c2 r0 r1 r2"
-                                          : "r3 c2       | c0 c1 r0 r1 r2");
-  Value *Moved =
-      relayout(T.W, {T.Target.nominalLayoutOf(Held), Vector},
-               One.fittedTo(T.Target.arrange(Held).Own, /*AllowCopies=*/false));
-  return T.B.CreateBitCast(
-      Moved,
-      FixedVectorType::get(T.B.getInt32Ty(), lengthOf(Moved) * Bits / 32));
 }
 
 } // namespace
@@ -212,9 +130,7 @@ Value *startProduct(Team &T, const BlockOp &Op, CallInst &Call) {
   SmallVector<Value *> Held;
   std::optional<Described> Left;
   if (Op.What == BlockOp::MultiplyHeld)
-    Held = change(T, "",
-                  toRegisters(B, heldOperand(T, Op, Call.getArgOperand(1)),
-                              B.getInt32Ty()));
+    Held = change(T, "", heldOperand(T, Op.Shares[1], Call.getArgOperand(1)));
   else
     Left.emplace(
         T, Op.Tiles[0], Call.getArgOperand(1), !Op.Tiles[0].IsTransposed,

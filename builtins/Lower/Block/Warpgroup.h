@@ -13,7 +13,6 @@
 #define TESSERA_BUILTINS_LOWER_BLOCK_WARPGROUP_H
 
 #include "Lower/Block/Team.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace tessera {
 
@@ -30,9 +29,6 @@ void waitForProducts(Team &T, unsigned Pending);
 /// \p Vector, at this place: what makes it stays above, and what uses the
 /// result stays below. Waits and fences have no operands that would do that.
 llvm::Value *pin(Team &T, llvm::Value *Vector);
-
-/// The calls of operations in a function, definitions before their uses.
-using BlockCalls = llvm::MapVector<llvm::CallInst *, const BlockOp *>;
 
 /// Waits.cpp: puts each wait as late as it can be. It lowers the arrivals that
 /// it defers, and takes them out of \p Calls.

@@ -23,7 +23,6 @@
 #include "Lower/Wmma/Pointers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -149,10 +148,8 @@ void rejectPrivateMemory(Module &M) {
           }))
         continue;
       const MDNode *Line = Call->getMetadata("srcloc");
-      if (!Line)
-        reportError(*Call, Message);
-      else if (Reported.insert(Line).second)
-        M.getContext().diagnose(DiagnosticInfoInlineAsm(*Call, Message));
+      if (!Line || Reported.insert(Line).second)
+        reportErrorAtSource(*Call, Message);
     }
   }
 }

@@ -21,6 +21,11 @@ namespace tessera {
 void tidy(llvm::ArrayRef<llvm::Function *> Lowered,
           llvm::ModuleAnalysisManager &Analyses);
 
+/// Takes out of \p Lowered the branches that always go one way, and the loops
+/// that do nothing.
+void foldBranches(llvm::ArrayRef<llvm::Function *> Lowered,
+                  llvm::ModuleAnalysisManager &Analyses);
+
 } // namespace tessera
 
 #endif // TESSERA_BUILTINS_LOWER_WMMA_TIDY_H

@@ -52,8 +52,7 @@ namespace detail {
 /// Each kernel of a choice has an entry on every GPU. Those that the GPU does
 /// not choose are empty.
 template <class K, class Choice, int Index>
-__attribute__((global, TESSERA_DETAIL_BOUNDS(layout<K>::team +
-                                             layout<K>::producers))) void
+__attribute__((global, TESSERA_DETAIL_BOUNDS(layout<K>::threads))) void
 entry([[maybe_unused]] TESSERA_DETAIL_IN_PLACE const K kernel,
       [[maybe_unused]] const schedule s) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

@@ -84,7 +84,9 @@ template <class K> struct layout {
 
   static constexpr int feed = target<K>::feed;
   static constexpr unsigned team = K::team::size,
-                            producers = feed == by_boxes ? 128 : 0;
+                            producers = feed == by_boxes ? 128 : 0,
+                            issuers = target<K>::has_tensor_memory ? 128 : 0,
+                            threads = team + producers + issuers;
   static constexpr unsigned cluster = target<K>::multicasts ? cluster_of<K> : 1;
 
   /// Registers hold one step, and a wait's count is a constant.
@@ -124,7 +126,7 @@ template <class K> struct layout {
 
   static constexpr plan plan_as(int chosen) {
     return {chosen,
-            int(team + producers),
+            int(threads),
             int(cluster),
             feed == by_registers ? 1 : int(lesser(stages, 2U)),
             int(stages),

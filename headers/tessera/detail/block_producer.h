@@ -15,6 +15,9 @@
 /// each wave arrives on the barriers of both. A tile that both ask for is
 /// loaded once, into both.
 ///
+/// With tensor memory, a further warpgroup follows. The lowering gives its
+/// first wave the team's products, so that they too overlap the epilogue.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_DETAIL_BLOCK_PRODUCER_H
@@ -31,6 +34,7 @@ template <class K> struct box_ring : progress {
 
   /// The resident tiles have the barriers after the stages'.
   static constexpr unsigned resident_slot = L::stages;
+  static constexpr unsigned issuing_wave = (L::team + L::producers) / 32;
 
   const K &kernel;
   const schedule &s;
@@ -65,9 +69,14 @@ template <class K> struct box_ring : progress {
   }
 
   TESSERA_DETAIL_DEVICE void initialize() const {
-    constexpr unsigned producing = L::producers / 32, computing = L::team / 32;
+    unsigned producing = L::producers / 32, computing = L::team / 32,
+             all = blocks();
+    if constexpr (L::issuers != 0) {
+      computing = __builtin_block_readers<unsigned>(computing);
+      __builtin_block_open_sums(full(resident_slot + 1), issuing_wave);
+    }
     if (unsigned at = thread_number(); at <= resident_slot) {
-      unsigned sharers = at == resident_slot ? 1 : blocks();
+      unsigned sharers = at == resident_slot ? 1 : all;
       __builtin_block_init_barrier(full(at), producing * sharers);
       __builtin_block_init_barrier(empty(at), computing * sharers);
       __builtin_block_fence_shared();
@@ -130,6 +139,14 @@ template <class K> struct box_ring : progress {
     }
   }
 
+  /// A product's release lands when it ends, which may be after its wave has.
+  TESSERA_DETAIL_DEVICE void await_releases() {
+#pragma nounroll
+    for (unsigned i = 0; i < (L::stages > 2 ? s.stages : L::stages);
+         ++i, turn())
+      __builtin_block_wait_barrier(empty(slot), phase ^ 1);
+  }
+
   // The team
 
   TESSERA_DETAIL_DEVICE const typename L::stage &enter() {
@@ -172,26 +189,38 @@ TESSERA_DETAIL_DEVICE void run_jobs(const K &kernel, const schedule &s,
   using L = layout<K>;
   // Each thread starts with an equal part of 65,536 registers. In the smallest
   // block that is all it could have.
-  constexpr int start = 65536 / (L::team + L::producers) / 8 * 8, few = 56,
-                many = (start + (start - few) * L::producers / L::team) / 8 * 8;
-  constexpr bool moves_registers = L::team > 128;
-
+  constexpr int start = 65536 / L::threads / 8 * 8, few = 56, fewest = 40,
+                spare = (start - few) * L::producers +
+                        (start - fewest) * L::issuers,
+                many = lesser((start + spare / int(L::team)) / 8 * 8, 248);
+  constexpr bool moves_registers = L::threads > 256;
   box_ring<K> ring(kernel, s);
   ring.initialize();
-  if (__builtin_block_wave<unsigned>() >= L::team / 32) {
+  unsigned wave = __builtin_block_wave<unsigned>();
+  if (wave < L::team / 32) {
+    if constexpr (moves_registers)
+      __builtin_block_take_registers(many);
+    if constexpr (L::issuers != 0)
+      __builtin_block_begin_team();
+    for (unsigned index = s.first + block; index < s.end; index += s.blocks)
+      ring.consume(s.job_at(index));
+    if constexpr (L::issuers != 0)
+      __builtin_block_end_team();
+    if constexpr (L::buffer_bytes != 0)
+      __builtin_block_finish_stores();
+  } else if (L::issuers == 0 || wave < ring.issuing_wave) {
     if constexpr (moves_registers)
       __builtin_block_give_registers(few);
     for (unsigned index = s.first + block; index < s.end; index += s.blocks)
       ring.produce(s.job_at(index));
+    if constexpr (L::issuers != 0 && L::cluster > 1)
+      ring.await_releases();
     __builtin_block_commit();
     __builtin_block_wait(0);
-  } else {
-    if constexpr (moves_registers)
-      __builtin_block_take_registers(many);
-    for (unsigned index = s.first + block; index < s.end; index += s.blocks)
-      ring.consume(s.job_at(index));
-    if constexpr (L::buffer_bytes != 0)
-      __builtin_block_finish_stores();
+  } else if constexpr (L::issuers != 0) {
+    __builtin_block_give_registers(fewest);
+    if (wave == ring.issuing_wave)
+      __builtin_block_issue();
   }
   // Neither block may leave while the other can still reach its memory.
   if constexpr (L::cluster > 1)

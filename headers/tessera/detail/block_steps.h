@@ -104,7 +104,12 @@ template <class K> struct members {
   using L = layout<K>;
 
   TESSERA_DETAIL_DEVICE static int count(const K &kernel, job j) {
-    [[clang::always_inline]] return greater(int(kernel.steps(j)), 0);
+    int given;
+    [[clang::always_inline]] given = int(kernel.steps(j));
+    if constexpr (L::issuers != 0)
+      if (!__builtin_constant_p(given))
+        given = __builtin_block_common<int>(given);
+    return greater(given, 0);
   }
   /// `where` is a step and its stage, or the resident tiles.
   template <class... Where>

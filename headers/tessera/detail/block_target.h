@@ -27,14 +27,14 @@ using wmma::detail::scalar_t;
 /// that end in groups or are counted, or by TMA.
 enum feed { by_registers, by_groups, by_count, by_boxes };
 
-/// The plugin adds `feed`, `shared_bytes`, `wave_size`, `dies` and
-/// `multicasts`. The parameter lets a template's `if constexpr` discard a
-/// branch.
+/// The plugin adds `feed`, `shared_bytes`, `wave_size`, `dies`,
+/// `has_tensor_memory` and `multicasts`. The parameter lets a template's `if
+/// constexpr` discard a branch.
 template <class = void> struct TESSERA_DETAIL_MARK("target") target {};
 
 /// These name a tile and an accumulator to the builtins. The plugin checks
-/// both, and adds `num_elements`, `waves_down` and `stores_boxes` to the
-/// second.
+/// both, and adds `num_elements`, `waves_down`, `waves_apart` and
+/// `stores_boxes` to the second.
 template <class T, int Rows, int Cols, bool IsTF32, bool IsTransposed>
 struct TESSERA_DETAIL_MARK("tile") tile_kind {};
 template <class T, int Rows, int Cols, int Threads, bool HasWholeRows>

@@ -147,12 +147,17 @@ inline constexpr bool fits =
 
 } // namespace detail
 
+/// Clang gives each call of such a function its source location, for the errors
+/// of the lowering.
+#define TESSERA_DETAIL_PRODUCT                                                 \
+  __attribute__((warning("tessera.block.mma"))) TESSERA_DETAIL_DEVICE
+
 /// `sum += a * b`. Each of `a` and `b` is a tile, or `transposed` of one.
 template <class Team, class T, int M, int N, class A, class B,
           class LeftTag = typename detail::factor<A>::tag,
           class RightTag = typename detail::factor<B>::tag>
-TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum, const A &a,
-                               const B &b) {
+TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum, const A &a,
+                                const B &b) {
   using S = accumulator<Team, T, M, N>;
   using H = detail::held<S>;
   H::set(sum, __builtin_block_mma<typename H::share>(
@@ -163,9 +168,9 @@ TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum, const A &a,
 /// As above, with an accumulator of B's element type as A.
 template <class Team, class T, int M, int N, class Other, class U, int Rows,
           int K, class B, class RightTag = typename detail::factor<B>::tag>
-TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum,
-                               const accumulator<Other, U, Rows, K> &a,
-                               const B &b) {
+TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum,
+                                const accumulator<Other, U, Rows, K> &a,
+                                const B &b) {
   using S = accumulator<Team, T, M, N>;
   using A = accumulator<Other, U, Rows, K>;
   using H = detail::held<S>;
@@ -173,6 +178,8 @@ TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum,
                   typename S::tag(), typename A::tag(), RightTag(), H::get(sum),
                   detail::held<A>::get(a), detail::factor<B>::get(b)));
 }
+
+#undef TESSERA_DETAIL_PRODUCT
 
 /// Converts each element as by `static_cast`. It stays at its index.
 template <class Team, class To, class From, int Rows, int Cols>
@@ -314,7 +321,7 @@ reduce_cols(accumulator<Team, T, Rows, Cols> &to,
   for (int turn = 0; turn < A::tag::waves_down; ++turn) {
 #pragma unroll
     for (int i = 0; i < A::num_elements; ++i)
-      if (A::row(i) == 16 * turn)
+      if (A::row(i) == A::tag::waves_apart * turn)
         totals[A::col(i)] =
             turn ? detail::combine(op, totals[A::col(i)], all.x[i]) : all.x[i];
     __builtin_block_sync(Team::size);

@@ -1,0 +1,201 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Writes tcgen05 as inline PTX.
+///
+/// A matrix has its first 128 rows in some columns, and the rest in the next.
+/// An instruction of 128 rows puts row r in lane r. Where the rows are no
+/// multiple of that, two of 64 rows take the lower and the upper 16 lanes of
+/// each 32. Either way the turn t of an Arrangement has the 16 lanes from 32 *
+/// (t % 4) + 16 * (t / 4 % 2), which are among those that its wave reaches.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Block/TensorMemory/Instructions.h"
+#include "Lower/Block/Factors.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace tessera::tcgen05 {
+
+constexpr unsigned Edge = Arrangement::Edge, LaneShift = 16;
+
+bool canMultiply(const BlockTarget &Target, const BlockOp &Op) {
+  if (!Target.has(Capability::TensorMemory) || !Op.isProduct() ||
+      Target.arrange(Op.Shares[0]).Down % 4)
+    return false;
+  const TileType &Right = Op.Tiles.back();
+  // In the other order, tf32 needs a swizzle that no other instruction reads.
+  if (Right.Type == Element::TF32)
+    return Right.IsTransposed &&
+           (Op.What == BlockOp::MultiplyHeld || !Op.Tiles[0].IsTransposed);
+  return isInteger(Right.Type) ? Target.has(Capability::TensorMemoryIntegers)
+                               : Right.Type != Element::F32;
+}
+
+/// The same lane is always elected, so a commit follows the products. ptxas
+/// turns just this pattern into one instruction of the whole wave's.
+static std::string byOneLane(const Twine &Instruction) {
+  return ("{ .reg .pred p; elect.sync _|p, -1; @p " + Instruction + " }").str();
+}
+
+static unsigned codeOf(Element Type) {
+  return Type == Element::TF32 ? 2
+                               : Type == Element::BF16 || Type == Element::S8;
+}
+
+static uint32_t describe(const BlockOp &Op, unsigned Height) {
+  const TileType &Right = Op.Tiles.back();
+  uint32_t SumType = isInteger(Right.Type) ? 2 : 1;
+  uint32_t IsLeftAcross =
+               Op.What == BlockOp::Multiply && Op.Tiles[0].IsTransposed,
+           IsRightAcross = !Right.IsTransposed;
+  return SumType << 4 | codeOf(Op.leftType()) << 7 | codeOf(Right.Type) << 10 |
+         IsLeftAcross << 15 | IsRightAcross << 16 |
+         Op.Shares[0].Columns / 8 << 17 | Height / 16 << 24;
+}
+
+void multiply(Team &T, const BlockOp &Op, Value *Sums, Value *Left,
+              Value *Right, Value *Adds) {
+  Builder &B = T.B;
+  const ShareType &S = Op.Shares[0];
+  Element Type = Op.Tiles.back().Type;
+  unsigned Height = T.Target.arrange(S).IsPaired ? 128 : 64,
+           Depth = 8 * DepthBytes / bitsOf(Type);
+  std::optional<Described> A;
+  if (Op.What == BlockOp::Multiply)
+    A.emplace(T, Op.Tiles[0], Left, !Op.Tiles[0].IsTransposed, B.getInt32(0));
+  Described BTile(T, Op.Tiles.back(), Right, Op.Tiles.back().IsTransposed,
+                  B.getInt32(0));
+  std::string Text =
+      formatv("tcgen05.mma.cta_group::1.kind::{0} [$0], {1}, $2, $3, $4;",
+              isInteger(Type)         ? "i8"
+              : Type == Element::TF32 ? "tf32"
+                                      : "f16",
+              A ? "$1" : "[$1]");
+  for (unsigned Row = 0; Row != S.Rows; Row += Height) {
+    auto Place = [&](Value *First, unsigned Width, unsigned Column) {
+      return B.CreateAdd(First, B.getInt32((Row % 128 / 4 << LaneShift) +
+                                           Row / 128 * Width + Column));
+    };
+    for (unsigned K = 0; K != Op.depth(); K += Depth)
+      T.assemble(byOneLane(Text), A ? "r,l,l,r,b" : "r,r,l,r,b",
+                 {Place(Sums, S.Columns, 0),
+                  A ? A->at(Row, K)
+                    : Place(Left, Op.depth() / Depth * 8, K / Depth * 8),
+                  BTile.at(0, K), B.getInt32(describe(Op, Height)),
+                  K ? B.getTrue() : Adds});
+  }
+}
+
+void commit(Team &T, Value *Barrier, Value *Blocks) {
+  Builder &B = T.B;
+  constexpr StringLiteral Name =
+      "tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster";
+  if (Blocks == B.getInt32(1)) {
+    T.assemble(byOneLane(Name + ".b64 [$0];"), "r", {T.sharedAddress(Barrier)});
+    return;
+  }
+  Value *Mask = B.CreateSub(B.CreateShl(B.getInt32(1), Blocks), B.getInt32(1));
+  T.assemble(byOneLane(Name + ".multicast::cluster.b64 [$0], $1;"), "r,h",
+             {T.sharedAddress(Barrier), B.CreateTrunc(Mask, B.getInt16Ty())});
+}
+
+/// Cuts a wave's share into pieces of 16 lanes, in the order of its registers,
+/// and calls \p Visit with the address and the columns of each.
+static void forEachPiece(Team &T, const ShareType &S, Value *Address,
+                         function_ref<void(Value *, unsigned)> Visit) {
+  // One instruction's registers must fit among those with which a block starts.
+  constexpr unsigned MaxColumns = 64;
+  Builder &B = T.B;
+  Arrangement Places = T.Target.arrange(S);
+  unsigned Width = S.Columns * bitsOf(S.Type) / 32, Own = Width / Places.Across;
+  Value *Wave = T.waveNumber();
+  Value *Lanes = B.CreateShl(B.CreateAnd(Wave, 3), LaneShift + 5);
+  Address =
+      B.CreateAdd(B.CreateAdd(Address, Lanes), T.firstColumn(Places).Dynamic);
+  for (unsigned Row : seq(Places.Own.Row / Edge)) {
+    Value *Fours = B.CreateAdd(
+        B.CreateLShr(B.CreateURem(Wave, B.getInt32(Places.Down)), 2),
+        B.getInt32(Row * Places.Down / 4));
+    Value *First = B.CreateAdd(
+        B.CreateAdd(Address, B.CreateShl(B.CreateAnd(Fours, 1), LaneShift + 4)),
+        B.CreateMul(B.CreateLShr(Fours, 1), B.getInt32(Width)));
+    for (unsigned Column = 0, Count = 0; Column != Own; Column += Count) {
+      Count = bit_floor(std::min(Own - Column, MaxColumns));
+      Visit(B.CreateAdd(First, B.getInt32(Column)), Count);
+    }
+  }
+}
+
+static std::string repeated(StringRef Constraint, unsigned Count) {
+  return llvm::join(SmallVector<StringRef>(Count, Constraint), ",");
+}
+
+Value *load(Team &T, const ShareType &S, Value *Address) {
+  Builder &B = T.B;
+  Type *Register = typeOf(S.Type, B.getContext());
+  SmallVector<Value *> Registers;
+  forEachPiece(T, S, Address, [&](Value *From, unsigned Columns) {
+    unsigned Count = Columns / 2;
+    append_range(
+        Registers,
+        resultRegisters(
+            B,
+            T.assemble(
+                formatv("tcgen05.ld.sync.aligned.16x256b.x{0}.b32 {1}, [${2}];",
+                        Columns / 8, operandList(0, Count), Count),
+                repeated(Register->isFloatTy() ? "=f" : "=r", Count) + ",r",
+                {From},
+                StructType::get(B.getContext(),
+                                SmallVector<Type *>(Count, Register)))));
+  });
+  T.assemble("tcgen05.wait::ld.sync.aligned;");
+  return fromRegisters(B, Registers, Register);
+}
+
+/// A thread has \p Run neighbouring columns.
+static void storeRegisters(Team &T, const ShareType &S, Value *Address,
+                           ArrayRef<Value *> Registers, unsigned Run) {
+  forEachPiece(T, S, Address, [&](Value *To, unsigned Columns) {
+    unsigned Count = Columns / 2;
+    SmallVector<Value *> Operands(Registers.take_front(Count));
+    Registers = Registers.drop_front(Count);
+    Operands.push_back(To);
+    T.assemble(formatv("tcgen05.st.sync.aligned.16x{0}b.x{1}.b32 [${2}], {3};",
+                       128 * Run, Columns / 4 / Run, Count,
+                       operandList(0, Count)),
+               repeated("r", Count + 1), Operands);
+  });
+  T.assemble("tcgen05.wait::st.sync.aligned;");
+}
+
+void store(Team &T, const ShareType &S, Value *Address, Value *Vector) {
+  storeRegisters(T, S, Address, toRegisters(T.B, Vector, T.B.getInt32Ty()), 2);
+}
+
+void storeFactor(Team &T, const ShareType &S, Value *Address, Value *Vector) {
+  storeRegisters(T, S, Address, heldOperand(T, S, Vector), 1);
+}
+
+void allocate(Team &T, Value *Slot, unsigned Columns) {
+  T.assemble(
+      "tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [$0], $1; "
+      "tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;",
+      "r,r", {T.sharedAddress(Slot), T.B.getInt32(Columns)});
+}
+
+void free(Team &T, Value *Address, unsigned Columns) {
+  T.assemble("tcgen05.dealloc.cta_group::1.sync.aligned.b32 $0, $1;", "r,r",
+             {Address, T.B.getInt32(Columns)});
+}
+
+void fenceBefore(Team &T) { T.assemble("tcgen05.fence::before_thread_sync;"); }
+void fenceAfter(Team &T) { T.assemble("tcgen05.fence::after_thread_sync;"); }
+
+} // namespace tessera::tcgen05
