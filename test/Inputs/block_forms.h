@@ -35,6 +35,10 @@ enum flow {
   remembering, // Keeps the sums from before the last step, and adds them too.
   doubled,     // Has a second accumulator.
   peeking,     // Adds an element of the stage's A to every sum.
+  swapping,    // Exchanges two accumulators at each step.
+  masked,      // Multiplies only where a number in memory says so.
+  negating,    // Negates the sums at every third step.
+  draining,    // Some threads move their sums elsewhere at each step.
   chained      // Multiplies each step's product by a resident tile.
 };
 
@@ -151,8 +155,19 @@ template <class F, class Resident> struct form_members {
     for (const stage &s : in) {
       if (F::loop == remembering)
         other = sum;
-      if (F::loop != skipping || in.index() % 2 == 0)
+      if (F::loop == negating && in.index() % 3 == 1)
+        for (auto &x : sum.x)
+          x = -x;
+      if (F::loop == masked ? rows[in.index() % 16] % 3 != 0
+                            : F::loop != skipping || in.index() % 2 == 0)
         multiply(sum, s);
+      if (F::loop == swapping) {
+        sums third = sum;
+        sum = other, other = third;
+      }
+      if (F::loop == draining && team::thread() % 3 == 0)
+        for (int i = 0; i < sums::num_elements; ++i)
+          other.x[i] += sum.x[i], sum.x[i] = 0;
       if (F::loop == doubled)
         multiply(other, s);
       if (F::loop == peeking)
@@ -164,9 +179,10 @@ template <class F, class Resident> struct form_members {
     if (F::loop == resumed)
       for (const stage &s : in)
         multiply(sum, s);
-    if (F::loop == remembering || F::loop == doubled)
+    if (F::loop == remembering || F::loop == doubled || F::loop == swapping ||
+        F::loop == draining)
       for (int i = 0; i < sums::num_elements; ++i)
-        sum.x[i] += other.x[i];
+        sum.x[i] += other.x[i] * (F::loop == swapping ? 2 : 1);
     conclude(j, sum);
   }
 
@@ -317,6 +333,8 @@ template <class F> struct form_check {
     for (int step = first; step < last; ++step) {
       int times = F::loop == skipping      ? (step - first + 1) % 2
                   : F::loop == abandoned   ? step == first
+                  : F::loop == swapping    ? 1 + (last - step) % 2
+                  : F::loop == masked      ? rows[(step - first) % 16] % 3 != 0
                   : F::loop == remembering ? 1 + (step + 1 < last)
                                            : 1 + (F::loop == doubled);
       double peeked =
@@ -325,9 +343,10 @@ template <class F> struct form_check {
               : stored_a(batch,
                          ((F::a_turned ? step : j.row) + 1) * T::a_rows - 3,
                          ((F::a_turned ? j.row : step) + 1) * T::a_cols - 7);
+      int sign = F::loop == negating && (step - first) % 3 == 1 ? -1 : 1;
       Tile t = product(j, batch, step);
       for (int at = 0; at < F::m * F::n; ++at)
-        sum[at] += times * t[at] + peeked;
+        sum[at] = sign * sum[at] + times * t[at] + peeked;
     }
     return sum;
   }

@@ -6,25 +6,31 @@ from judge import Fault
 from program import Program
 
 FORMS = Path(__file__).resolve().parent.parent / "Inputs" / "block_forms.h"
-# sm_90a has the most paths of its own.
-TARGETS = ["sm_90a"] * 6 + ["sm_70", "sm_75", "sm_80", "sm_86", "sm_90", "sm_100a", "sm_120a",
-                            "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx950", "gfx1030",
-                            "gfx1100", "gfx1201", "gfx1250", "gfx1250"]
+# sm_90a and sm_100a have the most paths of their own.
+TARGETS = ["sm_90a", "sm_100a"] * 6 + [
+    "sm_70", "sm_75", "sm_80", "sm_86", "sm_90", "sm_103a", "sm_110a", "sm_120a", "gfx906",
+    "gfx908", "gfx90a", "gfx942", "gfx950", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250",
+    "gfx1250"]
+WITH_TENSOR_MEMORY = ["sm_100a", "sm_103a", "sm_110a"]
 NO_MATRIX_UNIT = ["sm_70", "gfx906", "gfx1030"]
 SIZES = {"f16": 2, "bf16": 2, "tf32": 4, "float": 4, "s8": 1, "u8": 1}
-LOOPS = ["straight", "resumed", "skipping", "abandoned", "remembering", "doubled", "peeking"]
+LOOPS = ["straight", "resumed", "skipping", "abandoned", "remembering", "doubled", "peeking",
+         "swapping", "masked", "negating", "draining"]
 ENDINGS = ["stored", "stored", "numbered", "increased", "split", "column_sums", "reread"]
 # What every target of these has, less room for the barriers and a reduction.
 SHARED_BYTES = 60 << 10
 
 
-def choose_shape(rng, form, size):
+def choose_shape(rng, form, size, target):
     """Draws until the shape is one that the manual allows."""
     while True:
         threads = rng.choice([128, 128, 256, 256, 384, 512])
         m, n, k = (rng.choice([16, 32, 48, 64, 64, 96, 128, 128, 192, 256]) for _ in range(3))
         rows = [m if form["a_turned"] else k, n if form["b_turned"] else k]
         resident = n * n * (form["loop"] == "chained")
+        in_use = {"doubled": 2, "swapping": 2, "chained": 2 + size / 4}.get(form["loop"], 1)
+        if target in WITH_TENSOR_MEMORY and in_use * -(-m // 128) * n > 512:
+            continue
         if (m * n % (8 * threads) == 0 and m * n <= 128 * threads and k <= 128
                 and (not form["whole_rows"] or m % (threads // 2) == 0)
                 and all(row * size % 32 == 0 for row in rows + [n] * bool(resident))
@@ -41,7 +47,8 @@ def well_formed(rng):
             "stages": rng.choice([1, 2, 3, 8, 8]), "cluster": rng.choice([1, 2]),
             "loop": rng.choice(LOOPS + ["chained"] * 7 * whole_rows),
             "end": rng.choice(ENDINGS + ["row_peaks"] * 3 * whole_rows)}
-    form |= choose_shape(rng, form, SIZES[a])
+    target = rng.choice(TARGETS)
+    form |= choose_shape(rng, form, SIZES[a], target)
     b = rng.choice(["s8", "u8"]) if SIZES[a] == 1 else a
     c = "void" if form["end"] == "split" else rng.choice(
         ["void", "float" if form["end"] == "stored" else "void", "s8"] if SIZES[a] == 1 else
@@ -52,7 +59,6 @@ def well_formed(rng):
              f"  using a_type = {a};", f"  using b_type = {b};", f"  using c_type = {c};",
              *(f"  static constexpr {members.get(name, 'int')} {name} = {str(value).lower()};"
                for name, value in form.items()), "};", "int main() {"]
-    target = rng.choice(TARGETS)
     for unit in (16, rng.choice([1, 1, 4, 16])):
         # Small tiles get more jobs than a persistent grid has blocks.
         most = 2.2 if form["m"] * form["n"] > 4096 else 4.2
@@ -90,12 +96,13 @@ def simulate(judge, program, name):
 def assemble(judge, program, name):
     """Takes the program through the real back end, with the simulator's runtime headers."""
     is_amd = program.target.startswith("gfx")
+    version = 90 if program.target == "sm_110a" else 88
     judge.succeed(
         "clang++", f"--config={judge.build}/tessera.cfg", "-fverify-intermediate-code", "-w",
         f"--offload-arch={program.target}", "--offload-device-only", "-nogpuinc", "-nogpulib",
         f"-isystem{judge.build}/share/tessera/sim/include", "-include", "tessera_sim/prelude.h",
         *(flag for flag in program.flags if not flag.startswith("--seed")),
-        *(["-xhip", "-c"] if is_amd else ["-xcuda", "-S", "--cuda-feature=+ptx88"]),
+        *(["-xhip", "-c"] if is_amd else ["-xcuda", "-S", f"--cuda-feature=+ptx{version}"]),
         name, "-o", "output")
     # CUDA 13 has dropped sm_70.
     if not is_amd and program.target != "sm_70" and shutil.which("ptxas"):

@@ -12,7 +12,7 @@
 #include "Lower/Block/Factors.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -23,32 +23,48 @@ constexpr unsigned AddressMask = 0x3fff0;
 Described::Described(Team &T, const TileType &Tile, Value *Pointer,
                      bool IsAlongRows, Value *Outer)
     : T(T), Tile(Tile), IsAlongRows(IsAlongRows), Outer(Outer) {
-  // The tiles of a stage then share the work on its address.
-  if (auto *Step = dyn_cast<GEPOperator>(Pointer)) {
-    const DataLayout &DL = T.B.GetInsertBlock()->getDataLayout();
-    APInt Bytes(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
-    if (Step->accumulateConstantOffset(DL, Bytes) && Bytes.ult(AddressMask) &&
-        Bytes.getZExtValue() % 16 == 0) {
-      Pointer = Step->getPointerOperand();
-      Beyond = Bytes.getZExtValue() / 16;
-    }
+  // The tiles of a stage share the work on its address, and a step only adds a
+  // multiple of its slot to that of the first.
+  using namespace PatternMatch;
+  Builder &B = T.B;
+  const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
+  APInt Fixed(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  Value *Stage = Pointer->stripAndAccumulateConstantOffsets(
+      DL, Fixed, /*AllowNonInbounds=*/false);
+  if (Stage->getType() == Pointer->getType() && Fixed.ult(AddressMask) &&
+      Fixed.urem(16) == 0) {
+    Pointer = Stage;
+    Beyond = Fixed.getZExtValue() / 16;
   }
-  Start = T.B.CreateAnd(T.sharedAddress(Pointer), AddressMask);
+  uint64_t Leading = IsAlongRows ? 1 : Tile.panelBytes() / 16;
+  Value *First = nullptr, *Slot = nullptr;
+  uint64_t Size = 0;
+  Start = B.getInt32(0);
+  if (match(Pointer,
+            m_PtrAdd(m_Value(First),
+                     m_ZExt(m_Mul(m_Value(Slot), m_ConstantInt(Size))))) &&
+      Size % 16 == 0 && Slot->getType()->isIntegerTy(32)) {
+    Pointer = First;
+    Start = B.CreateMul(Slot, B.getInt32(Size / 16));
+  }
+  Start = B.CreateAdd(
+      B.CreateOr(
+          B.CreateLShr(B.CreateAnd(T.sharedAddress(Pointer), AddressMask), 4),
+          Leading << 16),
+      Start);
 }
 
 Value *Described::at(unsigned More, unsigned K) const {
   Builder &B = T.B;
-  Value *Units = B.CreateLShr(Start, 4);
+  Value *Units = Start;
   for (Value *Bytes : {offsetOf(Outer, B.getInt32(0)),
                        offsetOf(B.getInt32(More), B.getInt32(K))})
     Units = B.CreateNUWAdd(Units, B.CreateLShr(Bytes, 4));
   uint64_t Line = Tile.lineBytes();
-  uint64_t Leading = IsAlongRows ? 1 : Tile.panelBytes() / 16;
   uint64_t Stride = 8 * Line / 16, Mode = 8 - Log2_64(Line);
   uint64_t Version = T.Target.has(Capability::TensorMemory);
   return B.CreateOr(
-      B.CreateZExt(B.CreateNUWAdd(Units, B.getInt32(Beyond + (Leading << 16))),
-                   B.getInt64Ty()),
+      B.CreateZExt(B.CreateNUWAdd(Units, B.getInt32(Beyond)), B.getInt64Ty()),
       Stride << 32 | Version << 46 | Mode << 62);
 }
 

@@ -35,8 +35,9 @@ private:
   Team &T;
   TileType Tile;
   bool IsAlongRows;
-  llvm::Value *Outer, *Start;
-  /// How far the tile lies after Start, in units of 16 bytes.
+  llvm::Value *Outer;
+  /// The lower half of the tile's own descriptor is the sum of these.
+  llvm::Value *Start;
   unsigned Beyond = 0;
 };
 

@@ -159,6 +159,11 @@ void initializeBarrier(Team &T, Value *Barrier, Value *Count) {
   lowerByRow(T, BlockOp::InitBarrier, {Barrier, Count});
 }
 
+Value *isElected(Team &T) {
+  return T.B.CreateIsNotNull(
+      lowerByRow(T, BlockOp::Elect, {}, T.B.getInt32Ty()));
+}
+
 bool Arrival::mayBeRemote(const CallInst &Call) {
   const auto *Blocks = dyn_cast<ConstantInt>(Call.getArgOperand(1));
   return !Blocks || !Blocks->isOne();

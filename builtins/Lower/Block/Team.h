@@ -90,6 +90,10 @@ void waitForPhase(Team &T, llvm::Value *Barrier, llvm::Value *Parity);
 /// Makes an mbarrier that expects \p Count arrivals.
 void initializeBarrier(Team &T, llvm::Value *Barrier, llvm::Value *Count);
 
+/// Whether this is the one lane of its wave that is always chosen. ptxas knows
+/// that what that lane computes alone is uniform.
+llvm::Value *isElected(Team &T);
+
 /// A wave's arrival on an mbarrier, in each of some blocks of its cluster.
 struct Arrival {
   /// The barrier that this lane is to arrive on, and whether it does.

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// One wave issues a team's products, and the two hand each area back and
+/// One thread issues a team's products, and the two hand each area back and
 /// forth.
 ///
 /// An area is the issuer's, except while the team reads or writes it. Each set
@@ -14,7 +14,7 @@
 /// go through the same steps in the same order, so each counts the turns for
 /// itself.
 ///
-/// The issuer is a wave of its own if it can follow the team's path
+/// The issuer has a wave of its own if it can follow the team's path
 /// (TeamCode.h). It then runs ahead, into the next job. Otherwise the team's
 /// first wave plays both parts.
 ///
@@ -92,6 +92,12 @@ public:
                : T.B.CreateLoad(T.B.getInt32Ty(), Shared);
   }
 
+  /// For the issuing wave, at its end.
+  void close(Team &T) const {
+    T.W.synchronize();
+    tcgen05::free(T, address(T), Columns);
+  }
+
   const Placement &Places;
   Value *const Shared;
   const unsigned Columns;
@@ -100,10 +106,11 @@ public:
 /// Emits the part of the team, of the issuer, or of both.
 class Side {
 public:
-  /// \p IsIssuer is an i1, or null where no wave is.
-  Side(Team &T, const Allocation &Memory, bool IsTeam, Value *IsIssuer,
-       Instruction &Begin)
-      : T(T), B(T.B), Memory(Memory), IsTeam(IsTeam), IsIssuer(IsIssuer) {
+  enum Part { OnlyTeam, OnlyIssuer, Both };
+
+  Side(Team &T, const Allocation &Memory, Part Plays, Instruction &Begin)
+      : T(T), B(T.B), Memory(Memory), Plays(Plays),
+        IsTeam(Plays != OnlyIssuer) {
     B.SetInsertPoint(&Begin);
     Base = Memory.address(T);
     auto Variable = [&](Value *First) {
@@ -158,7 +165,7 @@ public:
       commit(Call.getArgOperand(0), Call.getArgOperand(1));
   }
 
-  /// Frees the columns when nothing uses them any more.
+  /// Lets the issuer wait until nothing uses the columns any more.
   void finish(Instruction &End) {
     B.SetInsertPoint(&End);
     for (auto [Place, A] : enumerate(Memory.Places.Areas))
@@ -167,10 +174,7 @@ public:
         endTurn(Place);
       }
     commit(Memory.lastBarrier(B), B.getInt32(1));
-    asIssuer([&] {
-      wait(Memory.lastBarrier(B), B.getInt32(0));
-      tcgen05::free(T, Base, Memory.Columns);
-    });
+    asIssuer([&] { wait(Memory.lastBarrier(B), B.getInt32(0)); });
     DominatorTree Tree(*End.getFunction());
     PromoteMemToReg(Variables, Tree);
   }
@@ -208,8 +212,13 @@ private:
   }
 
   void asIssuer(function_ref<void()> Body) {
-    if (IsIssuer)
-      when(B, IsIssuer, Body);
+    if (Plays == OnlyIssuer)
+      Body();
+    if (Plays == Both)
+      when(B, B.CreateIsNull(T.waveNumber()), [&] {
+        when(B, isElected(T), Body);
+        T.W.synchronize();
+      });
   }
   void wait(Value *Barrier, Value *Parity) {
     waitForPhase(T, Barrier, Parity);
@@ -284,8 +293,9 @@ private:
   Team &T;
   Builder &B;
   const Allocation &Memory;
+  Part Plays;
   bool IsTeam;
-  Value *IsIssuer, *Base;
+  Value *Base;
   SmallVector<State> States;
   SmallVector<AllocaInst *> Variables;
 };
@@ -399,8 +409,10 @@ private:
 
     Allocation Memory(Places, Open->getArgOperand(0));
     ValueToValueMapTy Copies;
+    B.SetInsertPoint(Issue);
     if (IsApart)
-      Code.copyTo(*Issue, Followed, Copies);
+      when(B, isElected(T),
+           [&] { Code.copyTo(*B.GetInsertPoint(), Followed, Copies); });
     B.SetInsertPoint(Open);
     Value *IsIssuer = B.CreateICmpEQ(
         T.waveNumber(), IsApart ? Open->getArgOperand(1) : B.getInt32(0));
@@ -408,25 +420,27 @@ private:
       Memory.open(T, Products.front().second->Shares[0].Threads / 32);
     });
 
-    auto EmitSide = [&](bool IsTeam, Value *Issues) {
+    auto EmitSide = [&](Side::Part Plays) {
       auto Own = [&](Instruction *I) -> Instruction & {
-        return IsTeam ? *I : *cast<Instruction>(Copies[I]);
+        return Plays == Side::OnlyIssuer ? *cast<Instruction>(Copies[I]) : *I;
       };
-      Side Part(T, Memory, IsTeam, Issues, Own(Begin));
+      Side Emitter(T, Memory, Plays, Own(Begin));
       for (auto [Call, Op] : OnStages)
-        Part.follow(*Op, cast<CallInst>(Own(Call)));
+        Emitter.follow(*Op, cast<CallInst>(Own(Call)));
       for (const Step &S : Places.Steps)
-        Part.emit(S, Own(S.At));
-      Part.finish(Own(End));
+        Emitter.emit(S, Own(S.At));
+      Emitter.finish(Own(End));
     };
     if (IsApart) {
       auto Marks = map_to_vector(Followed, [&](Instruction *I) {
         return cast<Instruction>(Copies[I]);
       });
-      EmitSide(/*IsTeam=*/false, B.getTrue());
+      EmitSide(Side::OnlyIssuer);
       erase(Marks);
     }
-    EmitSide(/*IsTeam=*/true, IsApart ? nullptr : IsIssuer);
+    EmitSide(IsApart ? Side::OnlyTeam : Side::Both);
+    B.SetInsertPoint(IsApart ? Issue : End);
+    when(B, IsIssuer, [&] { Memory.close(T); });
     settleStages();
   }
 

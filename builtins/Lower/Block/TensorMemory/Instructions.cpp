@@ -38,12 +38,6 @@ bool canMultiply(const BlockTarget &Target, const BlockOp &Op) {
                                : Right.Type != Element::F32;
 }
 
-/// The same lane is always elected, so a commit follows the products. ptxas
-/// turns just this pattern into one instruction of the whole wave's.
-static std::string byOneLane(const Twine &Instruction) {
-  return ("{ .reg .pred p; elect.sync _|p, -1; @p " + Instruction + " }").str();
-}
-
 static unsigned codeOf(Element Type) {
   return Type == Element::TF32 ? 2
                                : Type == Element::BF16 || Type == Element::S8;
@@ -84,7 +78,7 @@ void multiply(Team &T, const BlockOp &Op, Value *Sums, Value *Left,
                                            Row / 128 * Width + Column));
     };
     for (unsigned K = 0; K != Op.depth(); K += Depth)
-      T.assemble(byOneLane(Text), A ? "r,l,l,r,b" : "r,r,l,r,b",
+      T.assemble(Text, A ? "r,l,l,r,b" : "r,r,l,r,b",
                  {Place(Sums, S.Columns, 0),
                   A ? A->at(Row, K)
                     : Place(Left, Op.depth() / Depth * 8, K / Depth * 8),
@@ -98,11 +92,11 @@ void commit(Team &T, Value *Barrier, Value *Blocks) {
   constexpr StringLiteral Name =
       "tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster";
   if (Blocks == B.getInt32(1)) {
-    T.assemble(byOneLane(Name + ".b64 [$0];"), "r", {T.sharedAddress(Barrier)});
+    T.assemble(Name + ".b64 [$0];", "r", {T.sharedAddress(Barrier)});
     return;
   }
   Value *Mask = B.CreateSub(B.CreateShl(B.getInt32(1), Blocks), B.getInt32(1));
-  T.assemble(byOneLane(Name + ".multicast::cluster.b64 [$0], $1;"), "r,h",
+  T.assemble(Name + ".multicast::cluster.b64 [$0], $1;", "r,h",
              {T.sharedAddress(Barrier), B.CreateTrunc(Mask, B.getInt16Ty())});
 }
 

@@ -20,12 +20,12 @@ namespace tessera::tcgen05 {
 /// Whether it can make the product \p Op.
 bool canMultiply(const BlockTarget &Target, const BlockOp &Op);
 
-/// For one wave. \p Left is a tile, or the address of an A that was held.
+/// For one thread. \p Left is a tile, or the address of an A that was held.
 /// Unless \p Adds, an i1, the sums start as zeros.
 void multiply(Team &T, const BlockOp &Op, llvm::Value *Sums, llvm::Value *Left,
               llvm::Value *Right, llvm::Value *Adds);
 
-/// For that wave: arrives on \p Barrier when its products have ended, in each
+/// For that thread: arrives on \p Barrier when its products have ended, in each
 /// of the cluster's first \p Blocks.
 void commit(Team &T, llvm::Value *Barrier, llvm::Value *Blocks);
 

@@ -74,6 +74,22 @@ struct large_team : plain {
   static constexpr bool b_turned = true;
   using c_type = f16;
 };
+struct swaps : plain {
+  static constexpr int m = 128;
+  static constexpr flow loop = swapping;
+  static constexpr ending end = column_sums;
+};
+struct masks : plain {
+  static constexpr int m = 192, n = 32, threads = 256, cluster = 2;
+  static constexpr flow loop = masked;
+};
+struct negations : plain {
+  static constexpr int m = 256, n = 16;
+  static constexpr flow loop = negating;
+};
+struct drains : plain {
+  static constexpr flow loop = draining;
+};
 struct chain : plain {
   static constexpr bool whole_rows = true;
   static constexpr flow loop = chained;
@@ -121,6 +137,12 @@ int main() {
   CHECK(large_team);
   CHECK(byte_chain);
   CHECK(word_chain);
+#ifdef LATE_SUMS
+  CHECK(swaps);
+  CHECK(masks);
+  CHECK(negations);
+  CHECK(drains);
+#endif
   // More jobs than blocks, in more than one band; and no steps at all.
   check<pairs>("many pairs", {18 * 64, 3 * 64, 96});
   check<chain>("many chains", {6 * 64, 2 * 64, 64, 3});
