@@ -82,7 +82,8 @@ Arguments Build::commonCommand(const std::string &Id) const {
           ? Arguments{"--rocm-path=" + StandIns, "-no-hip-rt", "-isystem",
                       TESSERA_CLANG_HEADERS "/cuda_wrappers"}
           : Arguments{"--cuda-path=" + StandIns,
-                      "--cuda-feature=+ptx88",
+                      O.Target.Version == 110 ? "--cuda-feature=+ptx90"
+                                              : "--cuda-feature=+ptx88",
                       "-Xclang",
                       "-target-sdk-version=12.9",
                       "-idirafter",

@@ -33,6 +33,9 @@ Value *Team::waveNumber() {
           ? Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {})
           : Entry.CreateIntrinsic(Intrinsic::amdgcn_workitem_id_x, {});
   Value *Own = Entry.CreateLShr(Thread, Log2_32(Size));
+  // Only some lanes may have called another function, to ask for a row.
+  if (HasShuffle && !W.lane()->getFunction()->hasKernelCallingConv())
+    return Number = Own;
   CallInst *First =
       HasShuffle
           ? Entry.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,

@@ -25,6 +25,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -69,7 +70,7 @@ bool isLiveAfter(const Use &U) {
 class Placer {
 public:
   Placer(Team &T, Function &F, BlockCalls &Calls)
-      : T(T), B(T.B), F(F), Calls(Calls), Tree(F) {}
+      : T(T), B(T.B), F(F), Calls(Calls), Tree(F), Joins(F) {}
 
   void run() {
     // A phi at each exit tells the uses after a loop from those within it.
@@ -135,6 +136,9 @@ private:
     Instruction *Above = placeOf(*V.use_begin());
     for (const Use &U : V.uses())
       Above = Tree.findNearestCommonDominator(Above, placeOf(U));
+    // The uses may lie in a branch that only some lanes take.
+    while (!Joins.dominates(Above->getParent(), V.getParent()))
+      Above = Tree[Above->getParent()]->getIDom()->getBlock()->getTerminator();
     auto *Mark = new FreezeInst(&V, "", Above->getIterator());
     Mark->setDebugLoc(Above->getDebugLoc());
     V.replaceUsesWithIf(Mark, [&](Use &U) { return U.getUser() != Mark; });
@@ -230,6 +234,7 @@ private:
   Function &F;
   BlockCalls &Calls;
   DominatorTree Tree;
+  PostDominatorTree Joins;
   /// How many groups each await leaves pending.
   DenseMap<Instruction *, unsigned> Awaits;
   DenseSet<Instruction *> Awaited;

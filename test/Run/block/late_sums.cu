@@ -6,6 +6,7 @@
 // RUN: tessera-sim --arch=sm_100a -Rpass-missed=tessera %s -o %t 2>&1 | FileCheck %s --implicit-check-not=remark:
 
 #include "../../../examples/gpu_runtime.h"
+#include <algorithm>
 #include <cassert>
 #include <tessera/block.h>
 
@@ -48,6 +49,7 @@ struct base {
   static float wanted(int, int, float step) { return 4 * step; }
 };
 
+// On NVIDIA's GPUs, every fourth thread has part of column 0.
 struct used_by_some_threads : base {
   __device__ void compute(block::job j, range in) const {
     sums<32> sum = all_steps(in);
