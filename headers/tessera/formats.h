@@ -14,6 +14,7 @@
 #define TESSERA_FORMATS_H
 
 #include "detail/format_base.h"
+#include "detail/format_limits.h"
 
 namespace tessera {
 

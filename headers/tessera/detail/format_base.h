@@ -12,16 +12,20 @@
 #ifndef TESSERA_DETAIL_FORMAT_BASE_H
 #define TESSERA_DETAIL_FORMAT_BASE_H
 
-#include "format_codes.h"
+#include "format_native.h"
 
 namespace tessera::detail {
 
 /// The built-in type or the format that `T` stands for.
 template <class T> using number_of = format_of<builtin_type_t<__remove_cv(T)>>;
 
-template <class T, bool = __is_arithmetic(T) || is_format<T>>
+/// Complex types count as floating point, but have no order.
+template <class T,
+          bool = __is_integral(T) || __is_floating_point(T) || is_format<T>,
+          class = bool>
 struct number_check {};
-template <class T> struct number_check<T, true> : type_tag<int> {};
+template <class T>
+struct number_check<T, true, decltype(T() < T())> : type_tag<int> {};
 template <class T> using if_number = typename number_check<number_of<T>>::type;
 
 /// The `leading_bits` of any type that `if_number` accepts.
@@ -29,7 +33,7 @@ template <class T>
 TESSERA_DETAIL_FORMAT_INLINE constexpr auto read_number(const T &x) {
   using number = number_of<T>;
   if constexpr (is_format<number>)
-    return decode<number>(
+    return widen<number>(
         number::from_bits(__builtin_bit_cast(unsigned char, x)).bits());
   else if constexpr (__is_class(T))
     return detail::leading_bits_of(__builtin_bit_cast(number, x));
@@ -72,7 +76,7 @@ template <class Format> class format_base {
       // An integer that float rounds is far above the largest value.
       return code_of(static_cast<float>(x));
     } else {
-      return detail::encode<Format>(detail::read_number(x));
+      return detail::narrow<Format>(detail::read_number(x));
     }
   }
 
@@ -80,22 +84,23 @@ template <class Format> class format_base {
     if constexpr (is_format<T>) {
       return T(from_bits(code));
     } else if constexpr (__is_same(T, bool)) {
-      return decode<Format>(code).magnitude() != 0;
+      return format::kind == format_kind::power_of_two || rank() != 0 ||
+             is_nan_code<Format>(code);
     } else if constexpr (__is_integral(T)) {
       if constexpr (format::is_integer)
         return static_cast<T>(static_cast<T>(-1) < 0 || rank() > 0 ? rank()
                                                                    : 0);
       else
-        return truncate_to<T>(decode<Format>(code));
+        return truncate_to<T>(widen<Format>(code));
     } else if constexpr (__is_same(T, __bf16)) {
       return __builtin_bit_cast(
-          T, static_cast<unsigned short>(decode<Format>(code).word >> 16));
+          T, static_cast<unsigned short>(widen<Format>(code).word >> 16));
     } else {
       // To widen a subnormal float might flush it.
       if constexpr (format::kind == format_kind::power_of_two && sizeof(T) > 4)
         if (code == 0)
           return static_cast<T>(0x1p-127);
-      return static_cast<T>(__builtin_bit_cast(float, decode<Format>(code)));
+      return static_cast<T>(__builtin_bit_cast(float, widen<Format>(code)));
     }
   }
 
