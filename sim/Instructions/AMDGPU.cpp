@@ -199,6 +199,8 @@ static Model modelArithmetic(const Callee &C) {
         markUnwritten(L.result() + 2 * I, 2, isUnwritten(L.operand(I), 4));
       }
     });
+  if (Name.starts_with("cvt."))
+    return modelAMDGPUNarrowFloats(C);
   return modelApproximation(C);
 }
 

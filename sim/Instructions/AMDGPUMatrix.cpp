@@ -10,22 +10,26 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Instructions/Instructions.h"
-#include "Instructions/Matrix.h"
+#include "Instructions/AMDGPUMatrix.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace tessera::sim {
 
-static std::optional<Format> parseFormat(StringRef Name) {
+std::optional<Format> parseAMDGPUFormat(StringRef Name, const GPU &Target) {
+  bool IsFNUZ = Target.Version == 0x942;
   return StringSwitch<std::optional<Format>>(Name)
       .Case("f16", Format::F16)
       .Case("bf16", Format::BF16)
       .Case("xf32", Format::TF32)
       .Case("f32", Format::F32)
       .Case("f64", Format::F64)
+      .Case("fp8", IsFNUZ ? Format::E4M3FNUZ : Format::E4M3)
+      .Case("bf8", IsFNUZ ? Format::E5M2FNUZ : Format::E5M2)
+      .Case("fp4", Format::E2M1)
       .Cases({"i8", "iu8"}, Format::S8)
+      .Case("iu4", Format::S4)
       .Case("i32", Format::S32)
       .Default(std::nullopt);
 }
@@ -35,16 +39,21 @@ namespace {
 /// A name such as "f32.16x16x16.bf16", taken apart.
 struct Signature {
   Format Output, Input;
+  /// B's type, which differs from A's only among the floats of 8 bits.
+  Format InputB;
   unsigned M, N, K;
-  /// What follows the input type: "tied", "1k" or nothing.
+  /// What follows the input type: B's type, "tied", "1k" or nothing.
   StringRef Suffix;
+
+  bool isFP8() const { return isFloat(Input) && bitsOf(Input) == 8; }
 };
 
 using IndexFunction = std::function<unsigned(unsigned Lane, unsigned Element)>;
 
 } // namespace
 
-static std::optional<Signature> parseSignature(StringRef Name) {
+static std::optional<Signature> parseSignature(StringRef Name,
+                                               const GPU &Target) {
   auto [OutputName, Rest] = Name.split('.');
   unsigned M = 0, N = 0, K = 0;
   if (Rest.consumeInteger(10, M) || !Rest.consume_front("x") ||
@@ -52,11 +61,12 @@ static std::optional<Signature> parseSignature(StringRef Name) {
       Rest.consumeInteger(10, K))
     return std::nullopt;
   auto [InputName, Suffix] = Rest.ltrim('.').split('.');
-  std::optional<Format> Output = parseFormat(OutputName);
-  std::optional<Format> Input = parseFormat(InputName);
+  std::optional<Format> Output = parseAMDGPUFormat(OutputName, Target);
+  std::optional<Format> Input = parseAMDGPUFormat(InputName, Target);
   if (!Output || !Input)
     return std::nullopt;
-  return Signature{*Output, *Input, M, N, K, Suffix};
+  Format InputB = parseAMDGPUFormat(Suffix, Target).value_or(*Input);
+  return Signature{*Output, *Input, InputB, M, N, K, Suffix};
 }
 
 /// In all of these instructions the low bits of the lane select the row of A
@@ -75,15 +85,15 @@ static MatrixProduct product(const Signature &S, unsigned WaveSize,
   };
   Fragment C{S.Output, S.M, S.N, 2, S.M * S.N / WaveSize, InC};
   return {{S.Input, S.M, S.K, 0, InputElements, InA},
-          {S.Input, S.K, S.N, 1, InputElements, InB},
+          {S.InputB, S.K, S.N, 1, InputElements, InB},
           C,
           C};
 }
 
 /// Whether the call's registers are the size that \p P takes.
 static bool fits(const MatrixProduct &P, const Callee &C) {
-  return C.OperandSizes[P.A.Operand] == P.A.Elements * sizeOf(P.A.Type) &&
-         C.ResultSize == P.D.Elements * P.D.SlotStride * sizeOf(P.D.Type);
+  return C.OperandSizes[P.A.Operand] == P.A.bytes() &&
+         C.ResultSize == P.D.bytes();
 }
 
 //===----------------------------------------------------------------------===//
@@ -101,22 +111,29 @@ static MatrixProduct rdna3Product(const Signature &S, unsigned WaveSize) {
 }
 
 /// Nothing is duplicated. A wave of 64 holds in its upper lanes what a wave of
-/// 32 holds in the upper half of its registers.
+/// 32 holds in the upper half of its registers. Where that is only one
+/// register, the upper lanes hold nothing.
 static MatrixProduct rdna4Product(const Signature &S, unsigned WaveSize) {
-  auto InRunsOf = [](unsigned Run) {
-    return [Run](unsigned Lane, unsigned E) {
-      E += Lane / 32 * 4;
+  auto InRunsOf = [](unsigned Run, unsigned Elements) {
+    return [=](unsigned Lane, unsigned E) {
+      E += Lane / 32 * Elements;
       return E / Run * 2 * Run + Lane / 16 % 2 * Run + E % Run;
     };
   };
-  return product(S, WaveSize, 256 / WaveSize, InRunsOf(8 / sizeOf(S.Input)),
-                 InRunsOf(8));
+  unsigned Bits = bitsOf(S.Input);
+  unsigned Elements = std::max(16 * S.K / WaveSize, 32 / Bits);
+  MatrixProduct P =
+      product(S, WaveSize, Elements,
+              InRunsOf(std::min(64 / Bits, S.K / 2), Elements), InRunsOf(8, 4));
+  P.A.Lanes = P.B.Lanes = 16 * S.K / Elements;
+  return P;
 }
 
 /// The operands start: A is signed, A, B is signed, B, C.
 static void runIntegerWMMA(MatrixProduct P, Lane &L, unsigned Clamp) {
-  P.A.Type = L.get<bool>(0) ? Format::S8 : Format::U8;
-  P.B.Type = L.get<bool>(2) ? Format::S8 : Format::U8;
+  Format Unsigned = P.A.Type == Format::S8 ? Format::U8 : Format::U4;
+  P.A.Type = L.get<bool>(0) ? P.A.Type : Unsigned;
+  P.B.Type = L.get<bool>(2) ? P.B.Type : Unsigned;
   P.Sums.Saturates = L.get<bool>(Clamp);
   P.run(L.peers());
 }
@@ -137,7 +154,8 @@ static void runHalfWMMA(MatrixProduct P, Lane &First, bool Tied) {
 
 /// Each half of the wave holds every other run of 16 bytes along K, or half of
 /// K where that is less. The operands are: a flag, A, a flag, B, a modifier of
-/// C unless it holds integers, C, two hints, and for integers the clamp.
+/// C unless it holds integers, C, two hints, and for integers the clamp. Floats
+/// of 8 bits have no flags.
 static Model modelGFX1250WMMA(const Signature &S, const Callee &C) {
   unsigned Elements = S.K / 2, Run = std::min(Elements, 16 / sizeOf(S.Input));
   bool IsInteger = S.Output == Format::S32;
@@ -147,17 +165,19 @@ static Model modelGFX1250WMMA(const Signature &S, const Callee &C) {
         return (E / Run * 2 + Lane / 16) * Run + E % Run;
       },
       [](unsigned Lane, unsigned E) { return Lane / 16 * 8 + E; });
-  P.A.Operand = 1;
-  P.B.Operand = 3;
-  P.C.Operand = IsInteger ? 4 : 5;
-  if (S.K == 16 || C.OperandSizes.size() != 8 || !fits(P, C))
+  bool HasFlags = !S.isFP8();
+  P.A.Operand = HasFlags ? 1 : 0;
+  P.B.Operand = HasFlags ? 3 : 1;
+  P.C.Operand = P.B.Operand + (IsInteger ? 1 : 2);
+  if (S.K == 16 || C.OperandSizes.size() != (HasFlags ? 8 : 6) || !fits(P, C))
     return std::nullopt;
   if (IsInteger)
     return tracks([=](Lane &L) { runIntegerWMMA(P, L, /*Clamp=*/7); },
                   WholeWave);
   return tracks(
-      [P](Lane &L) {
-        if (L.get<bool>(0) || L.get<bool>(2) || L.get<int16_t>(4))
+      [=](Lane &L) {
+        if ((HasFlags && (L.get<bool>(0) || L.get<bool>(2))) ||
+            L.get<int16_t>(P.C.Operand - 1))
           L.report("the modifiers of " + L.action().Name + " are not modelled");
         P.run(L.peers());
       },
@@ -170,7 +190,8 @@ static Model modelWMMA(const Signature &S, const Callee &C) {
   bool IsRDNA3 = C.Target.Version >> 8 == 0x11;
   bool IsRDNA4 = C.Target.Version >> 4 == 0x120;
   bool Tied = S.Suffix == "tied";
-  if (S.K != 16 || !(IsRDNA3 || (IsRDNA4 && !Tied)))
+  if (!(IsRDNA3 && S.K == 16 && !S.isFP8()) &&
+      !(IsRDNA4 && !Tied && (S.K == 16 || S.Input == Format::S4)))
     return std::nullopt;
   MatrixProduct P =
       (IsRDNA3 ? rdna3Product : rdna4Product)(S, C.Target.WaveSize);
@@ -209,7 +230,7 @@ static bool hasMFMA(const GPU &Target, const Signature &S, unsigned Bytes) {
     return Generation >= 1;
   if (Bytes == 4)
     return Generation == 1 || Generation == 2;
-  return Generation >= (S.Input == Format::S8 ? 3 : 2);
+  return Generation >= (bitsOf(S.Input) == 8 ? 3 : 2);
 }
 
 /// The forms with one block. Each group of M lanes holds one run of K. Rows of
@@ -236,8 +257,10 @@ static Model modelMFMA(const Signature &S, const Callee &C) {
 }
 
 Model modelAMDGPUMatrix(Callee C) {
+  if (C.Name.ends_with("f8f6f4"))
+    return modelAMDGPUScaledMatrix(C);
   auto [Kind, Rest] = C.Name.split('.');
-  std::optional<Signature> S = parseSignature(Rest);
+  std::optional<Signature> S = parseSignature(Rest, C.Target);
   if (!S)
     return std::nullopt;
   return Kind == "wmma" ? modelWMMA(*S, C) : modelMFMA(*S, C);

@@ -35,6 +35,8 @@ Model modelPTX(Callee C);
 Model modelAMDGPU(Callee C);
 Model modelAMDGPULanes(Callee C);
 Model modelAMDGPUMatrix(Callee C);
+/// The conversions to and from floats of 8 bits or less.
+Model modelAMDGPUNarrowFloats(Callee C);
 Model modelAMDGPUShared(Callee C);
 Model modelImage(Callee C);
 Model modelCube(Callee C);

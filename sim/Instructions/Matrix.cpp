@@ -21,8 +21,24 @@ using namespace llvm;
 
 namespace tessera::sim {
 
-ArrayRef<unsigned> Fragment::indices(unsigned Lanes) const {
-  for (unsigned I = Table->size(); I < Lanes * Elements; ++I) {
+void Matrix::scaleBlocks(bool IsA, unsigned Blocks, Format Type,
+                         function_ref<const char *(unsigned, unsigned)> Find) {
+  unsigned Length = (IsA ? Columns : rows()) / Blocks;
+  for (unsigned Line : seq(IsA ? rows() : Columns))
+    for (unsigned Block : seq(Blocks)) {
+      const char *Byte = Find(Line, Block);
+      double Factor = std::abs(decode(Type, Byte));
+      for (unsigned K : seq(Block * Length, (Block + 1) * Length)) {
+        unsigned Index = IsA ? Line * Columns + K : K * Columns + Line;
+        Values[Index] *= Factor;
+        if (isUnwritten(Byte, 1))
+          Unwritten.push_back(Index);
+      }
+    }
+}
+
+ArrayRef<unsigned> Fragment::indices(unsigned WaveSize) const {
+  for (unsigned I = Table->size(); I < WaveSize * Elements; ++I) {
     auto [Row, Column] = Locate(I / Elements, I % Elements);
     Table->push_back(Row * Columns + Column);
   }
@@ -30,6 +46,7 @@ ArrayRef<unsigned> Fragment::indices(unsigned Lanes) const {
 }
 
 Matrix Fragment::gather(ArrayRef<Lane> Wave, char Name) const {
+  Wave = Wave.take_front(Lanes);
   Matrix M = Matrix::zeros(Rows, Columns);
   bool HasCopies = Wave.size() * Elements > Rows * Columns;
   SmallVector<std::pair<const char *, unsigned>, 256> First(
@@ -49,13 +66,14 @@ Matrix Fragment::gather(ArrayRef<Lane> Wave, char Name) const {
         M.Values[Index] = decode(Type, Registers, slot(E));
         if (HasCopies)
           First[Index] = {Bytes, L.Id};
-      } else if (std::memcmp(Bytes, First[Index].first, Size) != 0) {
+      } else if (Bits < 8 ? decode(Type, Registers, slot(E)) != M.Values[Index]
+                          : std::memcmp(Bytes, First[Index].first, Size) != 0) {
         L.report(formatv("operand copies differ: {0} needs equal copies of "
                          "{1}[{2}][{3}], but lane {4} holds {5:f4} and lane "
                          "{6} holds {7:f4}",
                          L.action().Name, Name, Index / Columns,
                          Index % Columns, First[Index].second, M.Values[Index],
-                         L.Id, decode(Type, Bytes)));
+                         L.Id, decode(Type, Registers, slot(E))));
       }
     }
   }

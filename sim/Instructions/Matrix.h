@@ -39,6 +39,11 @@ struct Matrix {
     for (double &X : Values)
       X *= Factor;
   }
+  /// Cuts each row of an A, or each column of a B, into \p Blocks, and
+  /// multiplies each by the byte that \p Find gives. A scale has no sign.
+  void scaleBlocks(
+      bool IsA, unsigned Blocks, Format Type,
+      llvm::function_ref<const char *(unsigned Line, unsigned Block)> Find);
 };
 
 /// One matrix, spread over the registers of a wave.
@@ -53,6 +58,8 @@ struct Fragment {
   std::function<Coordinate(unsigned Lane, unsigned Element)> Locate;
   /// Element E lies in slot E * SlotStride + FirstSlot of the registers.
   unsigned SlotStride = 1, FirstSlot = 0;
+  /// The lanes from this one on hold nothing.
+  unsigned Lanes = 64;
   /// Locate's results as row-major indices, by lane and then by element.
   std::shared_ptr<std::vector<unsigned>> Table =
       std::make_shared<std::vector<unsigned>>();
@@ -61,7 +68,7 @@ struct Fragment {
 
   /// What one lane's registers take.
   unsigned bytes() const { return Elements * SlotStride * bitsOf(Type) / 8; }
-  llvm::ArrayRef<unsigned> indices(unsigned Lanes) const;
+  llvm::ArrayRef<unsigned> indices(unsigned WaveSize) const;
 
   /// \p Name is for reports.
   Matrix gather(llvm::ArrayRef<Lane> Wave, char Name) const;

@@ -19,17 +19,18 @@ namespace tessera::sim {
 
 std::optional<PTXType> PTXType::parse(StringRef Text) {
   unsigned Count = Text.consume_back("x2") ? 2 : 1;
-  unsigned Bits = StringSwitch<unsigned>(Text)
-                      .Cases({"pred", "b1"}, 1)
-                      .Cases({"s2", "u2"}, 2)
-                      .Cases({"s4", "u4"}, 4)
-                      .Cases({"b8", "s8", "u8", "e4m3", "e5m2"}, 8)
-                      .Cases({"b16", "s16", "u16", "f16", "bf16"}, 16)
-                      .Cases({"b32", "s32", "u32", "f32", "tf32"}, 32)
-                      .Cases({"b64", "s64", "u64", "f64"}, 64)
-                      .Case("b128", 128)
-                      .Default(0);
-  if (!Bits || (Count == 2 && (Bits < 8 || Bits > 32)))
+  unsigned Bits =
+      StringSwitch<unsigned>(Text)
+          .Cases({"pred", "b1"}, 1)
+          .Cases({"s2", "u2"}, 2)
+          .Cases({"s4", "u4", "e2m1"}, 4)
+          .Cases({"b8", "s8", "u8", "e4m3", "e5m2", "ue8m0", "ue4m3"}, 8)
+          .Cases({"b16", "s16", "u16", "f16", "bf16"}, 16)
+          .Cases({"b32", "s32", "u32", "f32", "tf32"}, 32)
+          .Cases({"b64", "s64", "u64", "f64"}, 64)
+          .Case("b128", 128)
+          .Default(0);
+  if (!Bits || (Count == 2 && (Bits < 8 || Bits > 32) && Text != "e2m1"))
     return std::nullopt;
   return PTXType{Text, Bits, Count};
 }

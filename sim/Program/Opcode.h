@@ -34,7 +34,7 @@ struct PTXType {
 
   unsigned totalBits() const { return Bits * Count; }
   bool isSigned() const { return Name.front() == 's'; }
-  bool isFloat() const { return Name.contains('f') || Name.front() == 'e'; }
+  bool isFloat() const { return Name.contains('f') || Name.contains('m'); }
 };
 
 class Opcode {

@@ -147,6 +147,29 @@ static ActionInfo describe(const CallInst &Call) {
           /*IsOperation=*/true, Shape};
 }
 
+/// A scale that is the constant 0 stands for 1 and not for e8m0's least value:
+/// on gfx1250 by the instruction's rule, and on gfx950 if both are, since the
+/// back end then picks the instruction that has none.
+static void neutraliseZeroScales(CallInst &Call) {
+  auto IsZero = [&](unsigned I) {
+    auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(I));
+    return Number && Number->isZero();
+  };
+  auto Neutralise = [&](unsigned I) {
+    Type *T = Call.getArgOperand(I)->getType();
+    Call.setArgOperand(
+        I, ConstantInt::get(
+               T, APInt::getSplat(T->getIntegerBitWidth(), APInt(8, 127))));
+  };
+  StringRef Name = calleeName(Call);
+  if (Name.starts_with("llvm.amdgcn.mfma.scale.") && IsZero(6) && IsZero(8))
+    for_each(std::array{6, 8}, Neutralise);
+  if (Name.starts_with("llvm.amdgcn.wmma.scale") && Name.contains("f8f6f4"))
+    for (unsigned Scale : {8, 11})
+      if (unsigned Type = Scale - 1; IsZero(Scale) && IsZero(Type))
+        Neutralise(Scale);
+}
+
 /// Adds \p Call to \p Models, unless it stays or is gone.
 static void modelCall(CallInst &Call, SiteMap &Models, Translation &T) {
   if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
@@ -162,6 +185,7 @@ static void modelCall(CallInst &Call, SiteMap &Models, Translation &T) {
     Call.eraseFromParent();
     return;
   }
+  neutraliseZeroScales(Call);
   const GPU &Target = T.Info.Target;
   ActionInfo Does = describe(Call);
   if (Model Op = model({Does.Shape, Does.Name, Target}))

@@ -214,6 +214,8 @@ static Operation betweenFloats(Instruction &I, Format To, Format From,
 }
 
 Model modelConversion(Instruction &I) {
+  if (any_of(I.Types, [](PTXType T) { return T.isFloat() && T.Bits <= 8; }))
+    return modelNarrowConversion(I);
   if (I.Types.size() != 2 || I.Types[0].Count < I.Types[1].Count ||
       !I.takes(I.Types[0].Count / I.Types[1].Count) ||
       I.ResultSize * 8 != I.Types[0].totalBits() ||

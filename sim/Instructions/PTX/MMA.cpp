@@ -55,13 +55,16 @@ static unsigned firstVersionWith(Dim3 Shape, Format Input) {
 }
 
 Model modelMMA(Instruction &I) {
-  I.allow({"sync", "aligned", "rn", "popc", "and"});
+  I.allow({"sync", "aligned"});
+  if (!I.has("row") || !I.has("col") || !I.Text.contains("row.col"))
+    return std::nullopt;
+  if (StringRef Kind = I.after("kind::"); !Kind.empty())
+    return modelNarrowMMA(I, Kind);
+  I.allow({"rn", "popc", "and"});
   Dim3 Shape = I.shape();
   auto [M, N, K] = Shape;
   auto D = I.format(0), A = I.format(1), B = I.format(2), C = I.format(3);
-  if (!D || !A || !B || !C || !I.has("row") || !I.has("col") ||
-      !I.Text.contains("row.col") || bitsOf(*A) != bitsOf(*B) ||
-      bitsOf(*D) < 16)
+  if (!D || !A || !B || !C || bitsOf(*A) != bitsOf(*B) || bitsOf(*D) < 16)
     return std::nullopt;
   // Volta's m8n8k4, with four products to a warp, is not among these.
   unsigned Registers = K * std::min(bitsOf(*A), 32U) / 128;
@@ -71,9 +74,7 @@ Model modelMMA(Instruction &I) {
   MatrixProduct P = productOfWarp(Shape, *A, *B, *C, *D);
   P.Sums.Saturates = I.has("satfinite");
   P.Sums.CountsDifferences = I.has("xor");
-  if (!equal(I.OperandSizes,
-             std::array{P.A.bytes(), P.B.bytes(), P.C.bytes()}) ||
-      I.ResultSize != P.D.bytes())
+  if (!I.takes(3) || !I.fits(P))
     return std::nullopt;
   return P.operation();
 }

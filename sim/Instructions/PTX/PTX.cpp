@@ -37,6 +37,12 @@ std::optional<Format> Instruction::format(unsigned I) const {
       .Default(std::nullopt);
 }
 
+bool Instruction::fits(const MatrixProduct &P) const {
+  return equal(ArrayRef(OperandSizes).take_front(3),
+               std::array{P.A.bytes(), P.B.bytes(), P.C.bytes()}) &&
+         ResultSize == P.D.bytes();
+}
+
 /// Launches run one after another, and there are no caches.
 static Model modelHint(Instruction &I) {
   I.allowCacheHints();

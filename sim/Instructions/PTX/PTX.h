@@ -31,6 +31,13 @@ struct Instruction : Opcode, CallShape {
   }
   /// The format of its type \p I, if it has one.
   std::optional<Format> format(unsigned I) const;
+  /// Whether the target is \p Version or later, with the suffix "a" or "f".
+  bool isOnFamily(unsigned Version) const {
+    return Target.Version >= Version &&
+           (Target.isSpecific() || Target.Name.back() == 'f');
+  }
+  /// Whether its vectors are the registers of \p P.
+  bool fits(const MatrixProduct &P) const;
 };
 
 Model modelSpecialRegister(llvm::StringRef Name, const GPU &Target);
@@ -38,6 +45,8 @@ Model modelAddress(Instruction &I);
 Model modelPackedInteger(Instruction &I);
 Model modelFloat(Instruction &I);
 Model modelConversion(Instruction &I);
+/// cvt to or from a float of 8 bits or less.
+Model modelNarrowConversion(Instruction &I);
 Model modelWarp(Instruction &I);
 Model modelBarrier(Instruction &I);
 Model modelFence(Instruction &I);
@@ -47,6 +56,8 @@ Model modelBulkCopy(Instruction &I);
 Model modelTensorCopy(Instruction &I, BulkCopy Form);
 Model modelTensorMap(Instruction &I);
 Model modelMMA(Instruction &I);
+/// mma with a kind, such as "f8f6f4".
+Model modelNarrowMMA(Instruction &I, llvm::StringRef Kind);
 Model modelMatrixMove(Instruction &I);
 Model modelWMMA(Instruction &I);
 Model modelWGMMA(Instruction &I);

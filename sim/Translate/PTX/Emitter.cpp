@@ -75,7 +75,11 @@ void Emitter::emitCall() {
     for (const Operand &Part : O.Parts) {
       if (&Part != &O.Parts.front())
         Continuing.push_back(Arguments.size());
-      Arguments.push_back(R.readRaw(Part, Text.ends_with("f64") ? 64 : 32));
+      Value *V = R.readRaw(Part, Text.ends_with("f64") ? 64 : 32);
+      // The selectors of scales are registers of 16 bits, or numbers.
+      Arguments.push_back(is({"mma"}) && V->getType()->isIntegerTy(16)
+                              ? B.CreateZExt(V, B.getInt32Ty())
+                              : V);
     }
   };
 
