@@ -13,6 +13,8 @@
 #include "Types.h"
 #include "Target/Processor.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -58,6 +60,11 @@ static std::optional<Element> integerElement(unsigned Bits, bool IsSigned) {
 }
 
 std::optional<Element> elementOf(QualType T, const ASTContext &Context) {
+  if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl())
+    for (const AnnotateAttr *A : Record->specific_attrs<AnnotateAttr>())
+      if (StringRef Name = A->getAnnotation();
+          Name.consume_front("tessera.format."))
+        return parseElement(Name);
   if (T->isBFloat16Type() && !Context.getTargetInfo().hasBFloat16Type())
     return Element::BF16; // The target has no format for it, and will say so.
   // __fp16 only stores: Clang passes it as half or as i16, by target.

@@ -29,7 +29,9 @@ static Error listInstructions() {
     for (const MatrixInstruction &I : Unit.Instructions)
       outs() << join_items('\t', Unit.Name, Intrinsic::getBaseName(I.Intrinsic),
                            I.Form.Size.name(), nameOf(I.A), nameOf(I.B),
-                           nameOf(I.Sum), I.Form.A, I.Form.B, I.Form.D)
+                           nameOf(I.Sum), I.Form.A, I.Form.B, I.Form.D,
+                           I.Scales ? I.Scales->A : "",
+                           I.Scales ? I.Scales->B : "")
              << '\n';
   }
   return Error::success();

@@ -29,10 +29,12 @@ constexpr Info Operations[] = {
     // kind             name        shares tiles limit  signature  effect
     {Op::Multiply,      "mma",            1, 2,    0,  "sspp",    Info::Reads},
     {Op::MultiplyHeld,  "mma_held",       2, 1,    0,  "sstp",    Info::Reads},
+    {Op::MultiplyScaled, "mma_scaled",    1, 2,   32,  "sspppp",  Info::Reads},
     {Op::Row,           "row",            1, 0,    0,  "ii",      Info::Pure},
     {Op::Column,        "col",            1, 0,    0,  "ii",      Info::Pure},
     {Op::Load,          "load",           1, 0,    0,  "spiii",   Info::Reads},
     {Op::Store,         "store",          1, 0,    0,  "vspiii",  Info::Any},
+    {Op::Add,           "add",            1, 0,    0,  "vspiii",  Info::Any},
     {Op::StoreBoxes,    "store_boxes",    1, 0,    0,  "vsppiii", Info::Any},
     {Op::ReduceRows,    "reduce_rows",    2, 0,    2,  "st",      Info::WaveWide},
     {Op::ReduceColumns, "reduce_cols",    1, 0,    2,  "ss",      Info::WaveWide},
@@ -42,8 +44,10 @@ constexpr Info Operations[] = {
     {Op::Sync,          "sync",           0, 0, 1024,  "v",       Info::Any},
     {Op::Meet,          "meet",           0, 0,    0,  "v",       Info::Any},
     {Op::Fetch,         "fetch",          0, 0,    0,  "qpi",     Info::Reads},
+    {Op::FetchWord,     "fetch_word",     0, 0,    0,  "ipi",     Info::Reads},
     {Op::KeepOrder,     "keep_order",     0, 0,    0,  "v",       Info::Any},
     {Op::Copy,          "copy",           0, 0,    0,  "vppi",    Info::Any},
+    {Op::CopyWord,      "copy_word",      0, 0,    0,  "vppi",    Info::Any},
     {Op::Commit,        "commit",         0, 0,    0,  "v",       Info::Any},
     {Op::Wait,          "wait",           0, 0,   63,  "v",       Info::Any},
     {Op::Elect,         "elect",          0, 0,    0,  "i",       Info::Any},
@@ -123,22 +127,28 @@ Error verifyProduct(const BlockOp &P) {
                 "'transposed' exchanges a tile's rows and columns",
                 M, K, Depth, N, Sum.Rows, Sum.Columns);
   Element A = P.leftType(), B = P.Tiles.back().Type;
-  if (A != B && !(bitsOf(A) == 8 && bitsOf(B) == 8))
-    return fail("A and B must have one element type ({0} vs {1}){2}", nameOf(A),
-                nameOf(B),
-                IsHeld ? "; 'convert' changes an accumulator's type" : "");
+  if (P.What == Op::MultiplyScaled &&
+      (!is_contained({16U, 32U}, P.block()) || K % (4 * P.block())))
+    return fail("a scaled product needs a multiple of 4 blocks of 16 or 32 "
+                "along K, not {0} terms in blocks of {1}",
+                K, P.block());
+  if (Error E = verifyFactors(A, B, P.block()))
+    return E;
   if (B == Element::I32)
     return fail("tiles of int cannot be multiplied; use 8-bit integers");
-  if (Sum.Type != sumTypeOf(B))
+  if (Sum.Type != sumTypeOf(A, B))
     return fail("products of {0} are summed in an accumulator of {1}; "
                 "'convert' and 'store' change its type afterwards",
-                nameOf(B), isInteger(B) ? "int" : "float");
+                nameOf(B), isInteger(sumTypeOf(A, B)) ? "int" : "float");
   return Error::success();
 }
 
 Error verifyElement(StringRef Holder, Element Type) {
   using E = Element;
-  if (is_contained({E::F16, E::BF16, E::TF32, E::F32, E::S8, E::U8, E::I32},
+  if (Type == E::E8M0)
+    return fail("{0} cannot hold e8m0; use block::scales", Holder);
+  if (isFormat(Type) ||
+      is_contained({E::F16, E::BF16, E::TF32, E::F32, E::S8, E::U8, E::I32},
                    Type))
     return Error::success();
   return fail("{0} cannot hold {1}; use _Float16, __bf16, float, an 8-bit "
@@ -160,7 +170,7 @@ Error TileType::verify() const {
     return fail("there is no {0}x{1} tile of {2}; its rows must be a multiple "
                 "of 16 up to {3}, and its columns a multiple of {4} up to {5}",
                 Rows, Columns, nameOf(Type), MaxEdge,
-                bitsOf(Type) == 8 ? 32 : 16, MaxTileColumns);
+                std::max(256 / bitsOf(Type), 16U), MaxTileColumns);
   return Error::success();
 }
 
@@ -178,11 +188,19 @@ std::optional<TileType> TileType::parse(StringRef Name) {
                                                    : std::nullopt;
 }
 
+unsigned offsetOfScale(unsigned Row, unsigned Block, unsigned Count) {
+  return (Block / 4 * divideCeil(Count, 128) + Row / 128) * 512 +
+         Row % 32 * 16 + Row / 32 % 4 * 4 + Block % 4;
+}
+
 Error ShareType::verify() const {
   if (Error E = verifyElement("an accumulator", Type))
     return E;
   if (Type == Element::TF32)
     return fail("an accumulator cannot hold tf32; use float");
+  if (bitsOf(Type) < 8)
+    return fail("an accumulator cannot hold {0}; use a type of 8 bits or more",
+                nameOf(Type));
   if (!is_contained({128U, 256U, 384U, 512U}, Threads))
     return fail("a team has 128, 256, 384 or 512 threads, not {0}", Threads);
   if (Columns == 1 && !HasWholeRows)
@@ -232,7 +250,7 @@ ArrayRef<Info> BlockOp::table() { return Operations; }
 unsigned BlockOp::depth() const { return sizeAsRead(Tiles.back()).first; }
 
 Element BlockOp::leftType() const {
-  if (What == Multiply)
+  if (What != MultiplyHeld)
     return Tiles[0].Type;
   return Shares[1].Type == Element::F32 && Tiles[0].Type == Element::TF32
              ? Element::TF32
@@ -255,6 +273,8 @@ Error BlockOp::verify() const {
     return fail("registers change to a multiple of 8, from 24");
   if (isProduct())
     return verifyProduct(*this);
+  if (What == Add && Shares[0].Type != sumTypeOf(Shares[0].Type))
+    return fail("only float and int can be added to memory");
   if (What != ReduceRows)
     return Error::success();
   if (!Shares[1].HasWholeRows)

@@ -37,6 +37,11 @@ struct TileType {
   static std::optional<TileType> parse(llvm::StringRef Name);
 };
 
+/// The scales of a tile in shared memory lie as tcgen05 reads them: 512 bytes
+/// hold 4 blocks of 128 rows of A, or columns of B. \returns the offset of a
+/// scale, if there are \p Count rows. It takes sums of bits to sums.
+unsigned offsetOfScale(unsigned Row, unsigned Block, unsigned Count);
+
 /// A matrix in a team's registers, spelled as in "acc_128x256_f32_t256". With
 /// one column, it holds a value for each row of an accumulator.
 struct ShareType {
@@ -58,10 +63,12 @@ struct BlockOp {
     // Products and accumulators
     Multiply,
     MultiplyHeld,
+    MultiplyScaled,
     Row,
     Column,
     Load,
     Store,
+    Add,
     StoreBoxes,
     ReduceRows,
     ReduceColumns,
@@ -73,8 +80,10 @@ struct BlockOp {
     Meet,
     // Copies by threads
     Fetch,
+    FetchWord,
     KeepOrder,
     Copy,
+    CopyWord,
     Commit,
     Wait,
     // Copies of boxes, and their barriers
@@ -135,10 +144,17 @@ struct BlockOp {
   const Info &info() const { return table()[What]; }
 
   bool isWaveWide() const { return info().Does != Info::Pure; }
-  bool isProduct() const { return What == Multiply || What == MultiplyHeld; }
+  bool isProduct() const { return What <= MultiplyScaled; }
   /// The length of a product's sums, and the element type of its A.
   unsigned depth() const;
   Element leftType() const;
+  /// How many terms of a product share a scale; 0 if it has none.
+  unsigned block() const { return What == MultiplyScaled ? Constant : 0; }
+  /// Whether K runs along the rows of each tile of a product.
+  bool isDepthMajor() const {
+    return Tiles.back().IsTransposed &&
+           (What == MultiplyHeld || !Tiles[0].IsTransposed);
+  }
 
   /// Fails, in words for the user, unless the types fit together.
   llvm::Error verify() const;

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Element.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/IR/DerivedTypes.h"
 
 using namespace llvm;
@@ -20,18 +21,32 @@ namespace {
 struct ElementRow {
   StringLiteral Name;
   unsigned Bits;
-  Type::TypeID ID;
+  std::optional<APFloat::Semantics> Values = {};
 };
 
 /// In the order of the enumeration.
-constexpr ElementRow Elements[] = {
-    {"f16", 16, Type::HalfTyID},    {"bf16", 16, Type::BFloatTyID},
-    {"tf32", 32, Type::FloatTyID},  {"f32", 32, Type::FloatTyID},
-    {"f64", 64, Type::DoubleTyID},  {"f80", 80, Type::X86_FP80TyID},
-    {"f128", 128, Type::FP128TyID}, {"s8", 8, Type::IntegerTyID},
-    {"u8", 8, Type::IntegerTyID},   {"s16", 16, Type::IntegerTyID},
-    {"u16", 16, Type::IntegerTyID}, {"i32", 32, Type::IntegerTyID},
-    {"i64", 64, Type::IntegerTyID}, {"i128", 128, Type::IntegerTyID}};
+constexpr ElementRow Elements[] = {{"f16", 16, APFloat::S_IEEEhalf},
+                                   {"bf16", 16, APFloat::S_BFloat},
+                                   {"tf32", 32, APFloat::S_IEEEsingle},
+                                   {"f32", 32, APFloat::S_IEEEsingle},
+                                   {"f64", 64, APFloat::S_IEEEdouble},
+                                   {"f80", 80, APFloat::S_x87DoubleExtended},
+                                   {"f128", 128, APFloat::S_IEEEquad},
+                                   {"e4m3", 8, APFloat::S_Float8E4M3FN},
+                                   {"e5m2", 8, APFloat::S_Float8E5M2},
+                                   {"e4m3fnuz", 8, APFloat::S_Float8E4M3FNUZ},
+                                   {"e5m2fnuz", 8, APFloat::S_Float8E5M2FNUZ},
+                                   {"e2m1", 4, APFloat::S_Float4E2M1FN},
+                                   {"e8m0", 8, APFloat::S_Float8E8M0FNU},
+                                   {"s4", 4},
+                                   {"u4", 4},
+                                   {"s8", 8},
+                                   {"u8", 8},
+                                   {"s16", 16},
+                                   {"u16", 16},
+                                   {"i32", 32},
+                                   {"i64", 64},
+                                   {"i128", 128}};
 
 const ElementRow &rowOf(Element E) {
   return Elements[static_cast<unsigned>(E)];
@@ -51,9 +66,15 @@ std::optional<Element> parseElement(StringRef Name) {
 unsigned bitsOf(Element E) { return rowOf(E).Bits; }
 
 Type *typeOf(Element E, LLVMContext &Context) {
-  if (isInteger(E))
-    return IntegerType::get(Context, bitsOf(E));
-  return Type::getPrimitiveType(Context, rowOf(E).ID);
+  if (isInteger(E) || isFormat(E))
+    return IntegerType::get(Context, bitsOf(carrierOf(E)));
+  return Type::getFloatingPointTy(Context, semanticsOf(E));
+}
+
+const fltSemantics &semanticsOf(Element E) {
+  assert(!isInteger(E) && "an integer has no floating-point values");
+  return APFloat::EnumToSemantics(
+      rowOf(E).Values.value_or(APFloat::S_IEEEsingle));
 }
 
 } // namespace tessera

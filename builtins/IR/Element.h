@@ -19,6 +19,7 @@
 namespace llvm {
 class LLVMContext;
 class Type;
+struct fltSemantics;
 } // namespace llvm
 
 namespace tessera {
@@ -32,6 +33,14 @@ enum class Element {
   F64,
   F80,
   F128,
+  E4M3,
+  E5M2,
+  E4M3FNUZ,
+  E5M2FNUZ,
+  E2M1,
+  E8M0,
+  S4,
+  U4,
   S8,
   U8,
   S16,
@@ -45,13 +54,27 @@ enum class Element {
 llvm::StringRef nameOf(Element E);
 std::optional<Element> parseElement(llvm::StringRef Name);
 
-/// The width in a register; 32 for tf32.
+/// The bits that one takes in memory; 32 for tf32.
 unsigned bitsOf(Element E);
+/// LLVM has no type for a format, so that is an i8.
 llvm::Type *typeOf(Element E, llvm::LLVMContext &Context);
 
-inline bool isInteger(Element E) { return E >= Element::S8; }
+/// The values of a floating-point type.
+const llvm::fltSemantics &semanticsOf(Element E);
+
+/// Whether it is one of <tessera/formats.h>.
+inline bool isFormat(Element E) {
+  return E >= Element::E4M3 && E <= Element::U4;
+}
+
+/// The type of C's that carries its bits.
+inline Element carrierOf(Element E) {
+  return isFormat(E) ? Element::U8 : E == Element::TF32 ? Element::F32 : E;
+}
+
+inline bool isInteger(Element E) { return E >= Element::S4; }
 inline bool isUnsigned(Element E) {
-  return E == Element::U8 || E == Element::U16;
+  return E == Element::U4 || E == Element::U8 || E == Element::U16;
 }
 
 } // namespace tessera

@@ -20,6 +20,8 @@ using namespace llvm;
 namespace tessera {
 
 bool MultiplyAdd::hasValidElements() const {
+  if (isFormat(A) || isFormat(B))
+    return false;
   if (A == B && B == C)
     return C != Element::TF32;
   if (C == Element::F32)

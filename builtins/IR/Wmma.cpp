@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Wmma.h"
+#include "IR/Spelling.h"
 #include "IR/Verify.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
@@ -19,9 +20,7 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-// Each in the order of its enumeration.
-constexpr StringLiteral UseNames[] = {"a", "b", "acc", "rows"};
-constexpr StringLiteral OrderNames[] = {"row", "col"};
+// In the order of its enumeration.
 constexpr StringLiteral ReductionNames[] = {"sum", "max", "min"};
 
 using Variant = WmmaOp::Info::Variant;
@@ -39,7 +38,10 @@ constexpr WmmaOp::Info Operations[] = {
     {WmmaOp::Fill,          "fill",        1, Variant::None,     Result::Share, AnElement,    false, false},
     {WmmaOp::Load,          "load",        1, Variant::Memory,   Result::Share, ATile,        true,  false},
     {WmmaOp::Store,         "store",       1, Variant::Memory,   Result::None,  ShareAndTile, true,  false},
+    {WmmaOp::AtomicAdd,     "atomic_add",  1, Variant::Memory,   Result::None,  ShareAndTile, true,  true},
     {WmmaOp::MultiplyAdd,   "mma",         4, Variant::Saturate, Result::Share, Others,       true,  false},
+    {WmmaOp::MultiplyScaled, "mma_scaled", 6, Variant::None,     Result::Share, Others,       true,  true},
+    {WmmaOp::Dequantize,    "dequantize",  4, Variant::None,     Result::Share, Others,       true,  true},
     {WmmaOp::Row,           "row",         1, Variant::None,     Result::Index, AnIndex,      false, true},
     {WmmaOp::Column,        "col",         1, Variant::None,     Result::Index, AnIndex,      false, true},
     {WmmaOp::Convert,       "convert",     2, Variant::None,     Result::Share, Others,       true,  true},
@@ -51,35 +53,48 @@ constexpr WmmaOp::Info Operations[] = {
     {WmmaOp::CopyWait,      "copy_wait",   0, Variant::Pending,  Result::None,  {},           true,  false}};
 // clang-format on
 
-constexpr unsigned MaxDimension = 128;
 constexpr unsigned MaxPending = 63;
 
-template <class Enum>
-StringRef spell(ArrayRef<StringLiteral> Names, Enum Value) {
-  return Names[static_cast<unsigned>(Value)];
+Error verifyOneShape(StringRef Operation, ArrayRef<Fragment> Fragments) {
+  for (const Fragment &F : Fragments)
+    if (F.Size != Fragments[0].Size)
+      return fail("the fragments of {0} must have one shape ({1} vs {2})",
+                  Operation, describe(Fragments[0].Size), describe(F.Size));
+  return Error::success();
 }
 
-template <class Enum>
-bool read(ArrayRef<StringLiteral> Names, StringRef Name, Enum &Value) {
-  const auto *Found = find(Names, Name);
-  if (Found != Names.end())
-    Value = static_cast<Enum>(Found - Names.begin());
-  return Found != Names.end();
+Error verifyScales(const Fragment &OfA, const Fragment &OfB) {
+  if (OfA.Role != FragmentUse::ScaleA || OfB.Role != FragmentUse::ScaleB)
+    return fail("in a scaled multiply-add, a scale_a follows the matrix_a, and "
+                "a scale_b the matrix_b");
+  if (OfA.Block != OfB.Block || !is_contained({16U, 32U}, OfA.Block) ||
+      OfA.Type != scaleTypeFor(OfA.Block) || OfB.Type != OfA.Type)
+    return fail("a product's scales are both e8m0 for blocks of 32, or both "
+                "e4m3 for blocks of 16 (were {0} for {1}, and {2} for {3}); "
+                "'dequantize' applies other scales",
+                nameOf(OfA.Type), OfA.Block, nameOf(OfB.Type), OfB.Block);
+  return Error::success();
 }
 
-std::string describe(Shape S) { return formatv("{0}x{1}x{2}", S.M, S.N, S.K); }
-
-bool hasShape(Shape S, Element E) {
-  if (S == Shape{32, 8, 16} || S == Shape{8, 32, 16})
-    return E != Element::TF32 && E != Element::F64;
-  if (S == Shape{16, 16, 8})
-    return E == Element::TF32 || E == Element::F32;
-  if (S == Shape{8, 8, 4})
-    return E == Element::F64;
-  auto Fits = [](unsigned D) {
-    return D != 0 && D % 16 == 0 && D <= MaxDimension;
-  };
-  return Fits(S.M) && Fits(S.N) && Fits(S.K);
+Error verifyWeights(ArrayRef<Fragment> Fragments) {
+  const Fragment &To = Fragments[0], &Weights = Fragments[1],
+                 &Scales = Fragments[2], &Zeros = Fragments[3];
+  if (!To.isOperand() || Weights.Role != To.Role || bitsOf(To.Type) != 16 ||
+      !isInteger(Weights.Type))
+    return fail("'dequantize' makes a matrix_a or matrix_b of _Float16 or "
+                "__bf16 from one of the same use that holds s4, u4 or 8-bit "
+                "integers; 'convert' widens the other formats");
+  if (!Scales.isScale() || Scales.isRight() != To.isRight() ||
+      Scales.Type != To.Type)
+    return fail("these weights need their scales in a {0} of {1}",
+                To.isRight() ? "scale_b" : "scale_a", nameOf(To.Type));
+  Element Wanted = isUnsigned(Weights.Type) ? Element::U8 : Element::S8;
+  if (Zeros.Role != Scales.Role || Zeros.Block != Scales.Block ||
+      Zeros.Type != Wanted)
+    return fail("these weights need their zero points in a {0}<{1}> of {2}",
+                To.isRight() ? "scale_b" : "scale_a", Scales.Block,
+                isUnsigned(Wanted) ? "unsigned char" : "signed char");
+  return verifyOneShape("'dequantize'", Fragments);
 }
 
 Error verifyProduct(ArrayRef<Fragment> Fragments) {
@@ -90,24 +105,28 @@ Error verifyProduct(ArrayRef<Fragment> Fragments) {
     return fail("the fragments of a multiply-add must be an accumulator, a "
                 "matrix_a, a matrix_b and an accumulator, in that order; "
                 "'convert' changes a fragment's use");
-  for (const Fragment &F : Fragments)
-    if (F.Size != D.Size)
-      return fail(
-          "the fragments of a multiply-add must have one shape ({0} vs {1})",
-          describe(D.Size), describe(F.Size));
-  if (A.Type != B.Type && !(isInteger(A.Type) && isInteger(B.Type)))
-    return fail("matrix_a and matrix_b must have one element type ({0} vs "
-                "{1}); 'convert' changes a fragment's type",
-                nameOf(A.Type), nameOf(B.Type));
+  if (Error E = verifyOneShape("a multiply-add", Fragments))
+    return E;
+  bool IsScaled = Fragments.size() > 4;
+  if (Error E = IsScaled ? verifyScales(Fragments[4], Fragments[5])
+                         : Error::success())
+    return E;
+  if (Error E = verifyFactors(A.Type, B.Type, Fragments.back().Block))
+    return E;
+  Element Wide = sumTypeOf(A.Type, B.Type);
   for (Element Sum : {D.Type, C.Type})
-    if (Sum != A.Type && Sum != sumTypeOf(A.Type))
+    if (Sum != A.Type && Sum != B.Type && Sum != Wide)
       return fail(
           "products of {0} cannot be summed in {1}; use an accumulator of {2}",
-          nameOf(A.Type), nameOf(Sum), nameOf(sumTypeOf(A.Type)));
+          nameOf(A.Type), nameOf(Sum), nameOf(Wide));
   return Error::success();
 }
 
 Error verifyPair(const WmmaOp &Op, const Fragment &To, const Fragment &From) {
+  if (To.isScale() || From.isScale())
+    return fail("'{0}' takes no scales; set them with 'x[i]', 'row(i)' and "
+                "'col(i)'",
+                Op.info().Name);
   WmmaOp::Kind What = Op.What;
   bool Swap = What == WmmaOp::Transpose;
   unsigned Rows = What == WmmaOp::ReduceColumns ? To.rows()
@@ -126,51 +145,6 @@ Error verifyPair(const WmmaOp &Op, const Fragment &To, const Fragment &From) {
 
 } // namespace
 
-Element sumTypeOf(Element E) {
-  if (isInteger(E))
-    return Element::I32;
-  return E == Element::F64 ? E : Element::F32;
-}
-
-Error Fragment::verify() const {
-  using E = Element;
-  if (!isOperand() &&
-      !is_contained({E::F16, E::BF16, E::F32, E::F64, E::I32}, Type))
-    return fail("an accumulator cannot hold {0}; use _Float16, __bf16, float, "
-                "double or int",
-                nameOf(Type));
-  if (isOperand() &&
-      !is_contained({E::F16, E::BF16, E::TF32, E::F32, E::F64, E::S8, E::U8},
-                    Type))
-    return fail("matrix_a and matrix_b cannot hold {0}; use _Float16, __bf16, "
-                "precision::tf32, float, double or an 8-bit integer",
-                nameOf(Type));
-  if (!hasShape(Size, Type))
-    return fail("there is no {0} fragment of {1}; use multiples of 16 up to "
-                "{2}, or a shape that nvcuda::wmma has for this type",
-                describe(Size), nameOf(Type), MaxDimension);
-  return Error::success();
-}
-
-std::string Fragment::name() const {
-  std::string Name =
-      join_items('_', spell(UseNames, Role), Size.name(), nameOf(Type));
-  return isOperand() ? join_items('_', Name, spell(OrderNames, Memory)) : Name;
-}
-
-std::optional<Fragment> Fragment::parse(StringRef Name) {
-  auto Fields = to_vector(split(Name, '_'));
-  Fields.resize(4);
-  std::optional<Shape> Size = Shape::parse(Fields[1]);
-  std::optional<Element> Type = parseElement(Fields[2]);
-  if (!Size || !Type)
-    return std::nullopt;
-  Fragment F{FragmentUse::Accumulator, *Size, *Type};
-  read(UseNames, Fields[0], F.Role);
-  read(OrderNames, Fields[3], F.Memory);
-  return F.name() == Name ? std::optional(F) : std::nullopt;
-}
-
 ArrayRef<WmmaOp::Info> WmmaOp::table() { return Operations; }
 
 const WmmaOp::Info &WmmaOp::info() const {
@@ -181,23 +155,31 @@ const WmmaOp::Info &WmmaOp::info() const {
 }
 
 bool WmmaOp::isWaveWide() const { return info().IsWaveWide; }
-bool WmmaOp::needsLayout() const { return info().NeedsLayout || Bounded; }
+bool WmmaOp::needsLayout() const {
+  return info().NeedsLayout || Bounded ||
+         (What == Store && Fragments[0].isOperand()) ||
+         (isProduct() &&
+          (isNarrowProduct(Fragments[1].Type, Fragments[2].Type) ||
+           Fragments[1].IsInterleaved || Fragments[2].IsInterleaved));
+}
 
 Error WmmaOp::verify() const {
   for (const Fragment &F : Fragments)
     if (Error E = F.verify())
       return E;
-  if (What == MultiplyAdd)
+  if (isProduct())
     return verifyProduct(Fragments);
+  if (What == Dequantize)
+    return verifyWeights(Fragments);
   if (Fragments.size() == 2)
     return verifyPair(*this, Fragments[0], Fragments[1]);
-  if (What == Store && Fragments[0].isOperand())
-    return fail(
-        "only an accumulator or a per_row can be stored; 'convert' changes a "
-        "fragment's use");
-  if (What == Load && Fragments[0].isOperand() && Fragments[0].Memory != Memory)
-    return fail(
-        "matrix_a and matrix_b are loaded in the layout that their type names");
+  if (What == AtomicAdd && (Fragments[0].isOperand() || Fragments[0].isScale()))
+    return fail("only an accumulator, a per_row or a per_col can be added to "
+                "memory; 'convert' changes a fragment's use");
+  if (info().Constant == Variant::Memory && Fragments[0].isOperand() &&
+      Fragments[0].Memory != Memory)
+    return fail("matrix_a and matrix_b are loaded and stored in the layout "
+                "that their type names");
   if (Pending > MaxPending)
     return fail("at most {0} groups of copies can be left pending", MaxPending);
   return Error::success();

@@ -20,8 +20,9 @@
 
 namespace tessera {
 
-/// PerRow is one column: a value for each row of an accumulator.
-enum class FragmentUse { A, B, Accumulator, PerRow };
+/// PerRow is one column: a value for each row of an accumulator. PerColumn is
+/// one row. ScaleA and ScaleB have a value for each block along K of A and B.
+enum class FragmentUse { A, B, Accumulator, PerRow, PerColumn, ScaleA, ScaleB };
 enum class Order { Row, Column };
 enum class Reduction { Sum, Max, Min };
 
@@ -32,13 +33,24 @@ struct Fragment {
   Element Type;
   /// The order of A and B in memory. Order::Row in every other fragment.
   Order Memory = Order::Row;
+  /// Whether K runs fastest in memory, in the order that position() gives.
+  bool IsInterleaved = false;
+  /// How many elements along K share a scale. 0 unless it holds scales.
+  unsigned Block = 0;
 
-  unsigned rows() const { return Role == FragmentUse::B ? Size.K : Size.M; }
-  unsigned columns() const {
-    return Role == FragmentUse::PerRow ? 1
-           : Role == FragmentUse::A    ? Size.K
-                                       : Size.N;
+  unsigned rows() const;
+  unsigned columns() const;
+  bool isScale() const { return Role >= FragmentUse::ScaleA; }
+  /// Whether it is B, or B's scales.
+  bool isRight() const {
+    return Role == FragmentUse::B || Role == FragmentUse::ScaleB;
   }
+
+  /// The elements of a line in memory that cannot be had one without another.
+  unsigned granule() const;
+  /// Where the element \p Index of a line lies in memory. Interleaving gives
+  /// each 16 bits to elements that are 16 apart.
+  unsigned position(unsigned Index) const;
   bool isOperand() const {
     return Role == FragmentUse::A || Role == FragmentUse::B;
   }
@@ -53,6 +65,18 @@ struct Fragment {
 /// The type in which elements of type \p E are summed.
 Element sumTypeOf(Element E);
 
+/// Whether a product of \p A and \p B has a format, or weights of 8 bits.
+bool isNarrowProduct(Element A, Element B);
+/// The type in which that, or any other product, is summed.
+Element sumTypeOf(Element A, Element B);
+/// Fails, in words for the user, unless \p A and \p B can be multiplied; with a
+/// scale for each \p Block along K, unless that is 0.
+llvm::Error verifyFactors(Element A, Element B, unsigned Block);
+/// The type of those scales.
+inline Element scaleTypeFor(unsigned Block) {
+  return Block == 16 ? Element::E4M3 : Element::E8M0;
+}
+
 struct WmmaOp {
   static constexpr llvm::StringLiteral Prefix = "tessera.wmma.";
 
@@ -60,7 +84,10 @@ struct WmmaOp {
     Fill,
     Load,
     Store,
+    AtomicAdd,
     MultiplyAdd,
+    MultiplyScaled,
+    Dequantize,
     Row,
     Column,
     Convert,
@@ -73,10 +100,11 @@ struct WmmaOp {
   };
 
   Kind What = Fill;
-  /// The result's type comes first: D, A, B, C, or To, From.
+  /// The result's type comes first: D, A, B, C, and then A's and B's scales; or
+  /// To, From, and then the scales and the zero points.
   llvm::SmallVector<Fragment, 4> Fragments;
-  Order Memory = Order::Row;          ///< Load and Store.
-  bool Bounded = false;               ///< Load and Store.
+  Order Memory = Order::Row;          ///< Load, Store and AtomicAdd.
+  bool Bounded = false;               ///< Likewise.
   bool Saturate = false;              ///< MultiplyAdd.
   Reduction Combine = Reduction::Sum; ///< ReduceRows and ReduceColumns.
   unsigned Pending = 0;               ///< CopyWait.
@@ -86,6 +114,11 @@ struct WmmaOp {
   struct Info;
   static llvm::ArrayRef<Info> table();
   const Info &info() const;
+
+  bool isProduct() const {
+    return What == MultiplyAdd || What == MultiplyScaled;
+  }
+  bool writes() const { return What == Store || What == AtomicAdd; }
 
   /// Whether all lanes of a wave must carry out the operation together.
   bool isWaveWide() const;

@@ -12,6 +12,7 @@
 #include "Target/Layout.h"
 #include "IR/Verify.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -91,6 +92,25 @@ Layout Layout::rowsOnly() const {
   for (Coord &Bit : Result.LaneBits)
     Bit.Col = 0;
   return Result;
+}
+
+Layout Layout::withColumns(unsigned Count) const {
+  Layout Rows = rowsOnly(), Result{{}, Rows.LaneBits};
+  for (Coord E : Rows.Elements)
+    for (unsigned Column : seq(Count))
+      Result.Elements.push_back({E.Row, Column});
+  return Result;
+}
+
+bool Layout::hasPairs() const {
+  return size() % 2 == 0 && all_of(seq(size() / 2), [&](size_t I) {
+           return Elements[2 * I + 1] == Elements[2 * I] + Coord{0, 1};
+         });
+}
+
+Layout Layout::ofPairs() const {
+  return without({0, 1}).renumbered(
+      [](Coord C) { return Coord{C.Row, C.Col / 2}; });
 }
 
 Layout Layout::without(Coord Bit) const {

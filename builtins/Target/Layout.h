@@ -83,6 +83,17 @@ struct Layout {
   Layout renumbered(llvm::function_ref<Coord(Coord)> Move) const;
   /// The layout of one column: lanes that differed in columns hold copies.
   Layout rowsOnly() const;
+  /// The rows of this layout, of each of which a lane holds all \p Count
+  /// columns.
+  Layout withColumns(unsigned Count) const;
+
+  /// Whether each two elements are neighbours in a row, so that they can share
+  /// a byte.
+  bool hasPairs() const;
+
+  /// The layout of the pairs of columns of which a lane holds any element.
+  Layout ofPairs() const;
+
   /// Without the elements that have \p Bit set.
   Layout without(Coord Bit) const;
 

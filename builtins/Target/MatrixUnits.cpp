@@ -21,42 +21,61 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-Layout tileOf(const MatrixUnit &Unit, FragmentUse Role, Element Type) {
+Layout tileOf(const MatrixUnit &Unit, FragmentUse Role, const Fragment &F) {
   for (const TileLayout &Tile : Unit.Tiles)
-    if (Tile.Role == Role && (Tile.Bits == 0 || Tile.Bits == bitsOf(Type)))
+    if (Tile.Role == Role && (Tile.Bits == 0 || Tile.Bits == bitsOf(F.Type)) &&
+        (!Tile.Depth || (isFormat(F.Type) && F.Size.K % Tile.Depth == 0)))
       return Layout::parse(Tile.Text);
-  assert(Role == FragmentUse::PerRow && "a unit lacks a layout");
-  return tileOf(Unit, FragmentUse::Accumulator, Type);
+  assert(Role > FragmentUse::Accumulator && "a unit lacks a layout");
+  return tileOf(Unit, FragmentUse::Accumulator, F);
 }
 
+/// "Outer x K".
 Layout operandLayout(const MatrixUnit &Unit, const Fragment &F,
                      bool AllowCopies) {
-  Layout Tile = tileOf(Unit, FragmentUse::A, F.Type);
-  Coord Size{F.rows(), F.columns()};
-  if (F.Role == FragmentUse::A)
-    return Tile.fittedTo(Size, AllowCopies);
+  if (F.IsInterleaved) {
+    // Each 16 bits lie where an f16 would, and hold that element of the tiles
+    // side by side.
+    unsigned Count = 16 / bitsOf(F.Type), Edge = Unit.TileEdge;
+    Layout Units = operandLayout(
+        Unit, {F.Role, {F.Size.M, F.Size.N, F.Size.K / Count}, Element::F16},
+        AllowCopies);
+    Layout Result{{}, Units.LaneBits};
+    for (Coord E : Units.Elements)
+      for (unsigned I = 0; I != Count; ++I)
+        Result.Elements.push_back(
+            {E.Row, (E.Col / Edge * Count + I) * Edge + E.Col % Edge});
+    return Result;
+  }
+  Layout Tile = tileOf(Unit, FragmentUse::A, F);
   // An instruction wants a column's elements in consecutive registers.
-  sort(Tile.Elements);
-  return Tile.fittedTo(Size.transposed(), AllowCopies).transposed();
+  if (F.isRight())
+    sort(Tile.Elements);
+  return Tile.fittedTo({F.isRight() ? F.Size.N : F.Size.M, F.Size.K},
+                       AllowCopies);
+}
+
+Layout oriented(const Fragment &F, const Layout &OuterFirst) {
+  return F.isRight() ? OuterFirst.transposed() : OuterFirst;
 }
 
 Layout sumLayout(const MatrixUnit &Unit, const Fragment &F) {
-  Layout Tile = tileOf(Unit, F.Role, F.Type);
+  Layout Tile = tileOf(Unit, F.Role, F);
   Coord Size{F.Size.M, F.Size.N};
   // 8x32 is the transpose of 32x8, which NVIDIA's 16x8 instructions fill.
   Layout Sums =
       Size.Row < Unit.TileEdge && Size.Row < Size.Col
           ? Tile.fittedTo(Size.transposed(), /*AllowCopies=*/false).transposed()
           : Tile.fittedTo(Size, /*AllowCopies=*/false);
+  if (F.Role == FragmentUse::PerColumn)
+    return Sums.transposed().rowsOnly().transposed();
   return F.Role == FragmentUse::PerRow ? Sums.rowsOnly() : Sums;
 }
 
-/// How many arguments \p I passes for a matrix of \p Type in the layout \p
-/// Text.
-unsigned argumentsFor(Packing How, StringRef Text, Element Type) {
+/// How many arguments \p I passes for a matrix in the layout \p Text.
+unsigned argumentsFor(Packing How, StringRef Text, unsigned Bits) {
   unsigned Elements = Layout::parse(Text).size();
-  return How == Packing::Registers ? Elements * std::min(bitsOf(Type), 32U) / 32
-                                   : 1;
+  return How == Packing::Registers ? Elements * std::min(Bits, 32U) / 32 : 1;
 }
 
 } // namespace
@@ -74,13 +93,22 @@ Error MatrixInstruction::verify(unsigned WaveSize) const {
     if (Error E = Layout::parse(Text).verify(Size, WaveSize))
       return E;
 
+  if (Scales)
+    for (auto [Text, Size] :
+         {std::pair(Scales->A, Coord{M, K / Scales->Block}),
+          std::pair(Scales->B, Coord{K / Scales->Block, N})})
+      if (Error E = Layout::parse(Text).verify(Size, WaveSize))
+        return E;
+
   // Any types do for counting the parameters of an overloaded intrinsic.
   LLVMContext Context;
-  SmallVector<Type *> Overloads(2, Type::getInt32Ty(Context));
-  unsigned Given = Signature.Arguments.size() - 3 +
-                   argumentsFor(Signature.Factors, Form.A, A) +
-                   argumentsFor(Signature.Factors, Form.B, B) +
-                   argumentsFor(Signature.Sums, Form.D, Sum);
+  SmallVector<Type *> Overloads(3, Type::getInt32Ty(Context));
+  unsigned Least = Scales && Scales->TakesBytes ? 8 : 0;
+  unsigned Given =
+      Signature.Arguments.size() - 3 +
+      argumentsFor(Signature.Factors, Form.A, std::max(bitsOf(A), Least)) +
+      argumentsFor(Signature.Factors, Form.B, std::max(bitsOf(B), Least)) +
+      argumentsFor(Signature.Sums, Form.D, bitsOf(Sum));
   for (llvm::Intrinsic::ID ID : {Intrinsic, Saturating})
     if (ID &&
         Intrinsic::getType(Context, ID, Overloads)->getNumParams() != Given)
@@ -97,28 +125,32 @@ const MatrixUnit *MatrixUnit::of(const Processor &P, unsigned TileEdge) {
 }
 
 Layout MatrixUnit::layoutOf(const Fragment &F) const {
-  Layout Result = F.isOperand() ? operandLayout(*this, F, CopiesNarrowOperands)
-                                : sumLayout(*this, F);
+  Layout Result =
+      F.isOperand() ? oriented(F, operandLayout(*this, F, CopiesNarrowOperands))
+      : F.isScale() ? oriented(F, operandLayout(*this, F, /*AllowCopies=*/true)
+                                      .withColumns(F.Size.K / F.Block))
+                    : sumLayout(*this, F);
   assertValid(Result, Coord{F.rows(), F.columns()}, WaveSize);
   return Result;
 }
 
 Layout MatrixUnit::factorLayoutOf(const Fragment &F) const {
-  return operandLayout(*this, F, /*AllowCopies=*/true);
+  return oriented(F, operandLayout(*this, F, /*AllowCopies=*/true));
 }
 
 Error MatrixUnit::verify() const {
   for (const TileLayout &Tile : Tiles) {
     Layout L = Layout::parse(Tile.Text);
-    if (Error E = L.verify({TileEdge, TileEdge}, WaveSize))
+    if (Error E =
+            L.verify({TileEdge, std::max(Tile.Depth, TileEdge)}, WaveSize))
       return fail("{0}: '{1}': {2}", Name, Tile.Text, toString(std::move(E)));
     if (Tile.Role == FragmentUse::Accumulator &&
         is_contained(L.LaneBits, Coord()))
       return fail("{0}: '{1}': an accumulator has copies", Name, Tile.Text);
   }
 
-  Shape Size{TileEdge, TileEdge, TileEdge};
   for (const MatrixInstruction &I : Instructions) {
+    Shape Size{TileEdge, TileEdge, TileEdge};
     StringRef Called = Intrinsic::getBaseName(I.Intrinsic);
     if (Error E = I.verify(WaveSize))
       return fail("{0}: {1}: {2}", Name, Called, toString(std::move(E)));
@@ -129,7 +161,7 @@ Error MatrixUnit::verify() const {
           {FragmentUse::Accumulator, Size, I.Sum}, IsTransposed);
       return C && !C->shufflesSums();
     };
-    if (!IsDirect(false) && !IsDirect(true))
+    if (!I.Scales && !IsDirect(false) && !IsDirect(true))
       return fail("{0}: {1}: it does not multiply the unit's tiles as they lie",
                   Name, Called);
   }

@@ -49,6 +49,15 @@ enum class InstructionArgument {
   IsASigned,
   IsBSigned,
   Saturates,
+  /// AMD's numbers for the types of A, of B and of their scales.
+  TypeOfA,
+  TypeOfB,
+  TypeOfScales,
+  /// A register of scales, and the number of the first byte to read in it.
+  ScalesOfA,
+  ScalesOfB,
+  ByteOfScales16,
+  ByteOfScales32,
   /// A modifier that is not used: a zero of 1, 16 or 32 bits.
   Zero1,
   Zero16,
@@ -58,6 +67,14 @@ enum class InstructionArgument {
 struct InstructionSignature {
   Packing Factors, Sums;
   llvm::ArrayRef<InstructionArgument> Arguments;
+};
+
+/// The scales of an instruction: M x blocks, and blocks x N.
+struct ScaleForm {
+  unsigned Block;
+  llvm::StringLiteral A, B;
+  /// Whether an e2m1 takes a byte, of which it has bits 2 to 5.
+  bool TakesBytes = false;
 };
 
 /// One row of a table. Invariants:
@@ -73,6 +90,9 @@ struct MatrixInstruction {
   /// The intrinsic that saturates, where that is not asked by an argument.
   llvm::Intrinsic::ID Saturating = llvm::Intrinsic::not_intrinsic;
 
+  /// With scales, the order along K is no longer free.
+  const ScaleForm *Scales = nullptr;
+
   bool canSaturate() const;
   llvm::Error verify(unsigned WaveSize) const;
 };
@@ -85,6 +105,10 @@ struct TileLayout {
   /// The width of their elements; 0 for all that no earlier row names.
   unsigned Bits;
   llvm::StringLiteral Text;
+  /// If not 0, it is only for formats, whose K must be a multiple of this. A
+  /// lane then holds longer runs, in the order that instructions with scales
+  /// want.
+  unsigned Depth = 0;
 };
 
 /// Invariants:

@@ -54,6 +54,11 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::WarpgroupProduct,        "sm_90a ptx80"},
     {Capability::TensorMemory,            "specific sm_100 !sm_120 ptx86"},
     {Capability::TensorMemoryIntegers,    "specific sm_100 !sm_120 ptx86 !sm_103a"},
+    {Capability::NamedScaleBlocks,        "ptx88"},
+    {Capability::ConvertsBytes,           "sm_89 ptx81"},
+    {Capability::PairsBFloats,            "sm_80"},
+    {Capability::FlushesHalfFactors,      "gfx90a-insts !gfx940-insts"},
+    {Capability::FlushesHalvesWithFloats, "nvptx"},
     {Capability::SchedulingBarrier,       "amdgcn"},
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.

@@ -72,6 +72,16 @@ enum class Capability {
   /// tcgen05, and its products of integers.
   TensorMemory,
   TensorMemoryIntegers,
+  /// Its scaled products name the length of a block, not a count of scales.
+  NamedScaleBlocks,
+  /// cvt between pairs of e4m3 or e5m2 and wider types.
+  ConvertsBytes,
+  /// Arithmetic on pairs of bf16.
+  PairsBFloats,
+  /// The matrix unit takes subnormal f16 operands for zeros.
+  FlushesHalfFactors,
+  /// Where f32 arithmetic flushes subnormal numbers, so does f16 arithmetic.
+  FlushesHalvesWithFloats,
   /// sched_barrier, across which the back end moves no instruction.
   SchedulingBarrier,
   /// isspacep: a test of the address space that a pointer leads into.

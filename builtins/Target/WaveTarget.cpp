@@ -59,7 +59,8 @@ WaveTarget WaveTarget::withKnownLayouts(const Processor &Machine,
 }
 
 std::optional<Shape> WaveTarget::opaqueTile(const Fragment &F) const {
-  if (!UsesOpaqueInstructions || F.Role == FragmentUse::PerRow)
+  if (!UsesOpaqueInstructions || F.Role > FragmentUse::Accumulator ||
+      isFormat(F.Type) || F.IsInterleaved)
     return std::nullopt;
   bool IsTiled = F.Size.M >= OpaqueTile.M && F.Size.N >= OpaqueTile.N &&
                  F.Size.K >= OpaqueTile.K;
@@ -68,13 +69,26 @@ std::optional<Shape> WaveTarget::opaqueTile(const Fragment &F) const {
   return Needs && Machine->meets(*Needs) ? std::optional(Tile) : std::nullopt;
 }
 
+Layout WaveTarget::layoutOf(const Fragment &F) const {
+  // With no instruction for them, a product's scales are applied to its sums.
+  if (F.Role == FragmentUse::ScaleB && isFormat(F.Type) &&
+      none_of(unit().Instructions, [&](const MatrixInstruction &I) {
+        return I.Scales && I.Scales->Block == F.Block && has(I);
+      }))
+    return layoutOf({FragmentUse::Accumulator, F.Size, Element::F32})
+        .transposed()
+        .withColumns(F.rows())
+        .transposed();
+  return unit().layoutOf(F);
+}
+
 unsigned WaveTarget::numElements(const Fragment &F) const {
   unsigned Share = F.rows() * F.columns() / waveSize();
   if (!Unit)
     return Share;
   std::optional<Shape> Tile = opaqueTile(F);
   if (!Tile)
-    return layoutOf(F).size();
+    return layoutOf(F).size() / (isPacked(F) ? 2 : 1);
   if (F.Role == FragmentUse::Accumulator || F.Type != Element::F16)
     return Share;
   // PTX gives half operands eight registers, whatever the shape.
@@ -118,13 +132,15 @@ Error WaveTarget::check(const WmmaOp &Op) const {
         return opaqueTile(F).has_value();
       }))
     return Error::success();
-  return fail(
-      "{0} needs a known fragment layout, and NVIDIA does not document "
-      "that of the wmma.* instructions used for {1}; {2}",
-      formatv(Op.Bounded ? "a {0} with an extent" : "'{0}'", Op.info().Name),
-      name(),
-      Machine->meets("sm_75") ? "drop -fplugin-arg-tessera-nvptx=wmma"
-                              : "compile for sm_75 or later");
+  return fail("{0} needs a known fragment layout, and NVIDIA does not document "
+              "that of the wmma.* instructions used for {1}; {2}",
+              formatv(Op.Bounded       ? "a {0} with an extent"
+                      : Op.isProduct() ? "'{0}' of these types"
+                                       : "'{0}'",
+                      Op.info().Name),
+              name(),
+              Machine->meets("sm_75") ? "drop -fplugin-arg-tessera-nvptx=wmma"
+                                      : "compile for sm_75 or later");
 }
 
 } // namespace tessera

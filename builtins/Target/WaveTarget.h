@@ -48,8 +48,11 @@ public:
   /// The shape of the wmma.* instructions that hold \p F, if any do.
   std::optional<Shape> opaqueTile(const Fragment &F) const;
   /// The layout of \p F where it is not opaque.
-  Layout layoutOf(const Fragment &F) const { return unit().layoutOf(F); }
-  /// The length of a lane's share of \p F.
+  Layout layoutOf(const Fragment &F) const;
+
+  /// Whether a lane holds two elements of \p F in each byte.
+  bool isPacked(const Fragment &F) const { return Unit && bitsOf(F.Type) == 4; }
+  /// The length of a lane's share of \p F, in bytes if it is packed.
   unsigned numElements(const Fragment &F) const;
   /// The type that the declaration of \p Op must have here.
   llvm::FunctionType *typeOf(const WmmaOp &Op,

@@ -101,7 +101,7 @@ private:
     const auto *Matrix = T->getAs<ConstantMatrixType>();
     return Matrix && Matrix->getNumRows() == Length &&
            Matrix->getNumColumns() == 1 &&
-           elementOf(Matrix->getElementType(), C.context()) == Type;
+           elementOf(Matrix->getElementType(), C.context()) == carrierOf(Type);
   }
 
   bool matches(QualType T, char Letter) const {

@@ -32,8 +32,10 @@ enum KindArgument {
   TF32Argument,
   NumArguments
 };
-/// The Order argument of an accumulator.
-constexpr int64_t NoOrder = 2;
+/// The Order argument of an accumulator, and of an interleaved operand.
+constexpr int64_t NoOrder = 2, Interleaved = 3;
+/// The Use argument is a FragmentUse, plus this times the length of a block.
+constexpr int64_t NumUses = 8;
 
 const ClassTemplateSpecializationDecl *asKind(const Decl *D) {
   const auto *Kind = dyn_cast_or_null<ClassTemplateSpecializationDecl>(D);
@@ -59,16 +61,18 @@ llvm::Expected<Fragment> readKind(const ClassTemplateSpecializationDecl &Kind) {
     return static_cast<unsigned>(std::max<int64_t>(Number(I), 0));
   };
   if (Number(UseArgument) < 0 ||
-      Number(UseArgument) > static_cast<int>(FragmentUse::PerRow))
+      Number(UseArgument) % NumUses > static_cast<int>(FragmentUse::ScaleB))
     return llvm::createStringError(
-        "a fragment's use must be matrix_a, matrix_b, accumulator or per_row");
-  auto Role = static_cast<FragmentUse>(Number(UseArgument));
+        "a fragment's use must be matrix_a, matrix_b, accumulator, per_row, "
+        "per_col, scale_a or scale_b");
+  auto Role = static_cast<FragmentUse>(Number(UseArgument) % NumUses);
   bool IsOperand = Role == FragmentUse::A || Role == FragmentUse::B;
   if (!IsOperand && Number(OrderArgument) != NoOrder)
     return llvm::createStringError(
         "an accumulator's type names no layout; pass mem_row_major or "
         "mem_col_major to its loads and stores");
-  if (IsOperand && Number(OrderArgument) != 0 && Number(OrderArgument) != 1)
+  if (IsOperand &&
+      (Number(OrderArgument) < 0 || Number(OrderArgument) == NoOrder))
     return llvm::createStringError(
         "matrix_a and matrix_b need a layout; add row_major or col_major as "
         "the last template argument");
@@ -82,11 +86,16 @@ llvm::Expected<Fragment> readKind(const ClassTemplateSpecializationDecl &Kind) {
         "a fragment cannot hold '" +
         T.getAsString(Kind.getASTContext().getPrintingPolicy()) +
         "'; use _Float16, __bf16, precision::tf32, float, double, an 8-bit "
-        "integer or int");
+        "integer, int or a type of <tessera/formats.h>");
   Fragment F{Role,
              {Dimension(MArgument), Dimension(NArgument), Dimension(KArgument)},
              *Type,
              Number(OrderArgument) == 1 ? Order::Column : Order::Row};
+  F.IsInterleaved = Number(OrderArgument) == Interleaved;
+  if (F.IsInterleaved && F.isRight())
+    F.Memory = Order::Column;
+  if (F.isScale())
+    F.Block = Number(UseArgument) / NumUses;
   if (llvm::Error E = F.verify())
     return E;
   return F;
@@ -118,7 +127,10 @@ void completeFragmentKind(Sema &S, TagDecl &D, const WaveTarget &Target) {
   if (!Kind)
     return;
   llvm::Expected<Fragment> F = readKind(*Kind);
-  addConstant(D, "num_elements", F ? Target.numElements(*F) : 1);
+  unsigned Length = F ? Target.numElements(*F) : 1;
+  addConstant(D, "num_elements",
+              F && Target.isPacked(*F) ? 2 * Length : Length);
+  addConstant(D, "num_storage_elements", Length);
   addConstant(D, "wave_size", Target.waveSize());
   DiagnosticsEngine &Diagnostics = S.getDiagnostics();
   if (!F)

@@ -10,8 +10,8 @@
 ///
 /// The header's class template `kind<Use, M, N, K, Element, Order, IsTF32>` is
 /// annotated "tessera.wmma.kind". The plugin completes each instantiation with
-/// the constants `num_elements` and `wave_size`, so that the header itself
-/// needs to know nothing of any target.
+/// the constants `num_elements`, `num_storage_elements` and `wave_size`, so
+/// that the header itself needs to know nothing of any target.
 ///
 //===----------------------------------------------------------------------===//
 

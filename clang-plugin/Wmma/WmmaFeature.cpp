@@ -110,7 +110,7 @@ private:
               "mem_row_major or mem_col_major");
       return false;
     }
-    if (Given != 2 && F.isOperand() && Op.What == WmmaOp::Load) {
+    if (Given != 2 && F.isOperand() && Op.What != WmmaOp::AtomicAdd) {
       C.error("matrix_a and matrix_b take their layout from their type; drop "
               "the layout argument");
       return false;
@@ -138,8 +138,7 @@ private:
   }
 
   bool isElement(QualType T, const Fragment &F) const {
-    return elementOf(T, Context) ==
-           (F.Type == Element::TF32 ? Element::F32 : F.Type);
+    return elementOf(T, Context) == carrierOf(F.Type);
   }
 
   /// Whether \p T is a lane's share of \p F: a matrix of one column.
@@ -185,7 +184,9 @@ private:
   bool readTile(bool IsStore) {
     const Fragment &F = Op.Fragments[0];
     auto IsValid = [&](QualType T) {
-      return isPlainPointer(T, IsStore) && isElement(T->getPointeeType(), F);
+      return isPlainPointer(T, IsStore) &&
+             elementOf(T->getPointeeType(), Context) ==
+                 (isFormat(F.Type) ? F.Type : carrierOf(F.Type));
     };
     return readIf(IsValid,
                   llvm::Twine("a pointer to the fragment's element type, ") +

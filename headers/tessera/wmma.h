@@ -19,6 +19,7 @@
 #include "detail/wmma_fragment.h"
 #include "detail/wmma_print.h"
 #include "detail/wmma_staging.h"
+#include "detail/wmma_weights.h"
 
 // As with <mma.h>, `half` and `__nv_bfloat16` need no include of their own.
 #if defined(__CUDACC__) && __has_include(<cuda_bf16.h>)
@@ -63,10 +64,17 @@ fill_fragment(F &f, const typename F::fill_argument_type &value) {
          __builtin_wmma_load<typename V::share>(                               \
              typename V::tag(), order,                                         \
              reinterpret_cast<const detail::scalar_t<T> *>(p), __VA_ARGS__))
-#define TESSERA_DETAIL_STORE(order, ...)                                       \
-  __builtin_wmma_store(typename V::tag(), order, V::get(f),                    \
-                       reinterpret_cast<detail::scalar_t<T> *>(p),             \
-                       __VA_ARGS__)
+#define TESSERA_DETAIL_WRITE(builtin, order, ...)                              \
+  builtin(typename V::tag(), order, V::get(f),                                 \
+          reinterpret_cast<detail::scalar_t<T> *>(p), __VA_ARGS__)
+#define TESSERA_DETAIL_STORE(...)                                              \
+  TESSERA_DETAIL_WRITE(__builtin_wmma_store, __VA_ARGS__)
+#define TESSERA_DETAIL_ADD(...)                                                \
+  TESSERA_DETAIL_WRITE(__builtin_wmma_atomic_add, __VA_ARGS__)
+#define TESSERA_DETAIL_WHOLE_GRANULES                                          \
+  TESSERA_DETAIL_WHOLE_BYTES TESSERA_DETAIL_REFUSE(                            \
+      V::is_split_by(e), "this extent splits a byte of 4-bit elements, or a "  \
+                         "group of interleaved ones; pad the matrix")
 #define TESSERA_DETAIL_BY_LAYOUT(access, ...)                                  \
   (layout == mem_row_major ? access(mem_row_major, __VA_ARGS__)                \
                            : access(mem_col_major, __VA_ARGS__))
@@ -74,11 +82,12 @@ fill_fragment(F &f, const typename F::fill_argument_type &value) {
 /// Loads a matrix_a or matrix_b whose rows or columns are `ld` elements apart.
 template <class F, class T, class V = detail::view_of<F>>
 TESSERA_DETAIL_ACCESS("1")
-void load_matrix_sync(F &f, const T *p, unsigned ld) {
+void load_matrix_sync(F &f, const T *p,
+                      unsigned ld) TESSERA_DETAIL_WHOLE_BYTES {
   TESSERA_DETAIL_LOAD(detail::own_order, ld);
 }
 
-/// Loads an accumulator.
+/// Loads any other fragment.
 template <class F, class T, class V = detail::view_of<F>>
 TESSERA_DETAIL_ACCESS("1")
 void load_matrix_sync(F &f, const T *p, unsigned ld, layout_t layout) {
@@ -88,7 +97,8 @@ void load_matrix_sync(F &f, const T *p, unsigned ld, layout_t layout) {
 /// Loads what lies inside `e` and zeros elsewhere, from any pointer and stride.
 template <class F, class T, class V = detail::view_of<F>>
 TESSERA_DETAIL_ACCESS("1")
-void load_matrix_sync(F &f, const T *p, unsigned ld, extent e) {
+void load_matrix_sync(F &f, const T *p, unsigned ld,
+                      extent e) TESSERA_DETAIL_WHOLE_GRANULES {
   TESSERA_DETAIL_LOAD(detail::own_order, ld, e.rows, e.cols);
 }
 
@@ -114,6 +124,39 @@ void store_matrix_sync(T *p, const F &f, unsigned ld, layout_t layout,
   TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_STORE, ld, e.rows, e.cols);
 }
 
+/// Stores a matrix_a or matrix_b, in the layout of its type.
+template <class F, class T, class V = detail::view_of<F>>
+TESSERA_DETAIL_ACCESS("0")
+void store_matrix_sync(T *p, const F &f,
+                       unsigned ld) TESSERA_DETAIL_WHOLE_BYTES {
+  TESSERA_DETAIL_STORE(detail::own_order, ld);
+}
+
+template <class F, class T, class V = detail::view_of<F>>
+TESSERA_DETAIL_ACCESS("0")
+void store_matrix_sync(T *p, const F &f, unsigned ld,
+                       extent e) TESSERA_DETAIL_WHOLE_GRANULES {
+  TESSERA_DETAIL_STORE(detail::own_order, ld, e.rows, e.cols);
+}
+
+/// Adds each element of an accumulator, a per_row or a per_col to memory, once
+/// and atomically.
+template <class F, class T, class V = detail::view_of<F>>
+TESSERA_DETAIL_ACCESS("0")
+void atomic_add_matrix_sync(T *p, const F &f, unsigned ld, layout_t layout) {
+  TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_ADD, ld);
+}
+
+template <class F, class T, class V = detail::view_of<F>>
+TESSERA_DETAIL_ACCESS("0")
+void atomic_add_matrix_sync(T *p, const F &f, unsigned ld, layout_t layout,
+                            extent e) {
+  TESSERA_DETAIL_BY_LAYOUT(TESSERA_DETAIL_ADD, ld, e.rows, e.cols);
+}
+
+#undef TESSERA_DETAIL_WRITE
+#undef TESSERA_DETAIL_ADD
+#undef TESSERA_DETAIL_WHOLE_GRANULES
 #undef TESSERA_DETAIL_LOAD
 #undef TESSERA_DETAIL_STORE
 #undef TESSERA_DETAIL_BY_LAYOUT
@@ -143,7 +186,37 @@ TESSERA_DETAIL_WRAPPER void mma_sync(D &d, const A &a, const B &b, const C &c) {
   VD::set(d, TESSERA_DETAIL_MMA(false));
 }
 
+template <class D, class A, class B, class C, class VD = detail::view_of<D>,
+          class VA = detail::view_of<A>, class VB = detail::view_of<B>,
+          class VC = detail::view_of<C>>
+TESSERA_DETAIL_WRAPPER void mma_sync(D &d, const A &a, const B &b, const C &c,
+                                     full_precision_t) {
+  if constexpr (detail::sums_coarsely<typename VA::scalar, typename VB::scalar>)
+    VD::set(d, VC::get(c) + __builtin_wmma_mma<typename VD::share>(
+                                typename VD::tag(), typename VA::tag(),
+                                typename VB::tag(), typename VC::tag(), false,
+                                VA::get(a), VB::get(b),
+                                VC::get(typename VC::type())));
+  else
+    VD::set(d, TESSERA_DETAIL_MMA(false));
+}
+
 #undef TESSERA_DETAIL_MMA
+
+/// `d = (a * a_scales) * (b * b_scales) + c`, for MXFP8, MXFP4 and NVFP4.
+template <class D, class A, class SA, class B, class SB, class C,
+          class VD = detail::view_of<D>, class VA = detail::view_of<A>,
+          class VSA = detail::view_of<SA>, class VB = detail::view_of<B>,
+          class VSB = detail::view_of<SB>, class VC = detail::view_of<C>>
+TESSERA_DETAIL_WRAPPER void mma_sync(D &d, const A &a, const SA &a_scales,
+                                     const B &b, const SB &b_scales,
+                                     const C &c) {
+  VD::set(d, __builtin_wmma_mma_scaled<typename VD::share>(
+                 typename VD::tag(), typename VA::tag(), typename VB::tag(),
+                 typename VC::tag(), typename VSA::tag(), typename VSB::tag(),
+                 VA::get(a), VB::get(b), VC::get(c), VSA::get(a_scales),
+                 VSB::get(b_scales)));
+}
 
 /// Copies a tile into a fragment of any use and element type that has the same
 /// rows and columns. Elements convert as by `static_cast`.
@@ -195,6 +268,15 @@ template <class To, int M, int N, int K, class T,
 TESSERA_DETAIL_WRAPPER void
 broadcast_rows(To &to, const fragment<per_row, M, N, K, T> &from) {
   TESSERA_DETAIL_REDUCE_WITH(__builtin_wmma_reduce_rows, sum);
+}
+
+/// Gives each element of `to` its column's value in `from`.
+template <class To, int M, int N, int K, class T,
+          class VT = detail::view_of<To>,
+          class VF = detail::view_of<fragment<per_col, M, N, K, T>>>
+TESSERA_DETAIL_WRAPPER void
+broadcast_cols(To &to, const fragment<per_col, M, N, K, T> &from) {
+  TESSERA_DETAIL_REDUCE_WITH(__builtin_wmma_reduce_cols, sum);
 }
 
 #undef TESSERA_DETAIL_REDUCE_WITH

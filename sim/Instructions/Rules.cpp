@@ -58,7 +58,16 @@ static void checkTile(Lane &L, StringRef Name) {
                      Stride, Name, Length));
 
   constexpr const char *Advice = "; pass an extent to allow any";
-  uint64_t Bytes = uint64_t(Stride) * L.get<unsigned>(ElementBytes);
+  uint64_t Bits = uint64_t(Stride) * L.get<unsigned>(ElementBits),
+           Bytes = Bits / 8;
+  if (Bits % 8)
+    L.report(formatv("the stride {0} of {1} splits a byte; make it even",
+                     Stride, Name));
+  if (int Needed = L.get<int>(Granule); Length > 0 && Length % Needed)
+    L.report(
+        formatv("the extent of {0} ends after {1} elements of a row or column, "
+                "which lie in groups of {2}; pad it to a multiple of that",
+                Name, Length, Needed));
   if (auto Needed = L.get<unsigned>(StrideAlignment); Bytes % Needed)
     L.report(formatv("misaligned access: the stride of {0} is {1} bytes, which "
                      "is no multiple of {2}{3}",
@@ -140,7 +149,7 @@ void OpenCopies::finish(Block &) {
 
 Model modelRule(Callee C) {
   StringRef Name = C.Name;
-  if (Name == "load_matrix_sync" || Name == "store_matrix_sync")
+  if (Name.ends_with("_matrix_sync"))
     return Operation{WholeWave,
                      [Name = Name.str()](Lane &L) { checkTile(L, Name); }};
   if (Name == "copy_async")

@@ -49,13 +49,21 @@ static void checkTile(IRBuilder<> &B, CallInst &Call, StringRef Name,
                       ArrayRef<StringRef> Fields) {
   SmallVector<StringRef> Fragment(split(Fields.front(), '_'));
   bool HasExtent = Fields.back() == "extent";
-  unsigned M = 0, N = 0, K = 0, Bits = 0, Count = HasExtent ? 4 : 2;
+  unsigned M = 0, N = 0, K = 0, Bits = 0, Block = 1, Count = HasExtent ? 4 : 2;
   if (Fields.size() < 2 || Fragment.size() < 3 || Call.arg_size() < Count ||
       std::sscanf(Fragment[1].str().c_str(), "m%un%uk%u", &M, &N, &K) != 3 ||
-      Fragment[2].drop_until(isDigit).getAsInteger(10, Bits))
+      !to_integer(Fragment[2].drop_until(isDigit).take_while(isDigit), Bits) ||
+      !Bits)
     return;
+  // A format's name has the bits of its exponent and of its mantissa.
+  if (Fragment[2].starts_with("e"))
+    Bits = Fragment[2] == "e2m1" ? 4 : 8;
   StringRef Use = Fragment[0];
-  unsigned Lines = Use == "b" ? K : M;
+  bool IsScale =
+      Use.consume_front("s") && to_integer(Use.drop_front(), Block) && Block;
+  Use = IsScale ? Use.take_front() : Use;
+  K /= IsScale ? Block : 1;
+  unsigned Lines = Use == "b" ? K : Use == "cols" ? 1 : M;
   unsigned Length = Use == "a" ? K : Use == "rows" ? 1 : N;
 
   SmallVector<Value *> Operands(
@@ -67,12 +75,14 @@ static void checkTile(IRBuilder<> &B, CallInst &Call, StringRef Name,
     std::swap(Lines, Length);
   }
   // A single line has no use for its stride.
-  bool IsFree = HasExtent, IsOneLine = Lines == 1;
-  for (unsigned Constant : {Lines, Length, Bits / 8,
-                            IsFree      ? 1U
-                            : Bits == 8 ? 16U
-                                        : 32U,
-                            IsFree || IsOneLine ? 1U : 16U})
+  bool IsFree = HasExtent || IsScale, IsOneLine = Lines == 1;
+  for (unsigned Constant :
+       {Lines, Length, Bits,
+        Fragment.back() == "interleaved" ? 256 / Bits : divideCeil(8, Bits),
+        IsFree      ? 1U
+        : Bits <= 8 ? 16U
+                    : 32U,
+        IsFree || IsOneLine ? 1U : 16U})
     Operands.push_back(B.getInt32(Constant));
   touchesNoMemory(callRule(B, Name, Operands));
 }
@@ -83,11 +93,13 @@ static void addChecks(CallInst &Call, StringRef Operation) {
   SmallVector<StringRef> Fields(split(Rest, '.'));
   if (Fields.empty())
     Fields.emplace_back();
-  if (Verb == "load" || Verb == "store")
+  if (Verb == "load" || Verb == "store" || Verb == "atomic_add")
     return checkTile(B, Call, Verb.str() + "_matrix_sync", Fields);
-  if (is_contained(
-          {"mma", "convert", "transpose", "reduce_rows", "reduce_cols"}, Verb))
-    return touchesNoMemory(callRule(B, Verb == "mma" ? "mma_sync" : Verb));
+  if (is_contained({"mma", "mma_scaled", "dequantize", "convert", "transpose",
+                    "reduce_rows", "reduce_cols"},
+                   Verb))
+    return touchesNoMemory(
+        callRule(B, Verb.starts_with("mma") ? "mma_sync" : Verb));
 
   // On AMD's GPUs the copy's store may come at any time before its wait.
   if (Verb == "copy_async" && Call.arg_size() == 2 &&

@@ -38,7 +38,9 @@ enum TileOperand {
   /// The same of the whole tile.
   TileLines,
   TileLength,
-  ElementBytes,
+  ElementBits,
+  /// What an extent within a line must be a multiple of.
+  Granule,
   /// What the pointer must be a multiple of, and the stride in bytes.
   PointerAlignment,
   StrideAlignment

@@ -139,14 +139,14 @@ void allowConstantMisalignment(Module &M) {
       auto Number = [&](TileOperand I) {
         return cast<ConstantInt>(Check->getOperand(I))->getZExtValue();
       };
-      auto Finds = [&](TileOperand Value, TileOperand Alignment,
-                       uint64_t Scale) {
-        return ConstantSearch(Number(Alignment), M.getDataLayout())
+      auto Finds = [&](TileOperand Value, uint64_t Alignment, uint64_t Scale) {
+        return ConstantSearch(Alignment, M.getDataLayout())
             .misaligns(Check->getOperand(Value), Scale);
       };
       Constant *Any = ConstantInt::get(Type::getInt32Ty(M.getContext()), 1);
-      bool ByStride = Finds(TileStride, StrideAlignment, Number(ElementBytes));
-      if (ByStride || Finds(TilePointer, PointerAlignment, 1))
+      bool ByStride =
+          Finds(TileStride, 8 * Number(StrideAlignment), Number(ElementBits));
+      if (ByStride || Finds(TilePointer, Number(PointerAlignment), 1))
         Check->setOperand(PointerAlignment, Any);
       if (ByStride)
         Check->setOperand(StrideAlignment, Any);

@@ -20,6 +20,14 @@ namespace tessera {
 
 constexpr unsigned AddressMask = 0x3fff0;
 
+bool hasPlainFactors(const BlockOp &Op) {
+  Element A = Op.leftType(), B = Op.Tiles.back().Type;
+  auto IsOCP = [](Element E) {
+    return E == Element::E4M3 || E == Element::E5M2;
+  };
+  return isNarrowProduct(A, B) ? IsOCP(A) && IsOCP(B) : B != Element::F32;
+}
+
 Described::Described(Team &T, const TileType &Tile, Value *Pointer,
                      bool IsAlongRows, Value *Outer)
     : T(T), Tile(Tile), IsAlongRows(IsAlongRows), Outer(Outer) {
@@ -72,8 +80,10 @@ Value *Described::at(unsigned More, unsigned K) const {
 Value *Described::offsetOf(Value *Across, Value *K) const {
   Builder &B = T.B;
   Value *Line = B.getInt32(Tile.lineBytes());
-  Value *Byte = B.CreateNUWMul(IsAlongRows ? K : Across,
-                               B.getInt32(bitsOf(Tile.Type) / 8));
+  Value *Byte = IsAlongRows ? K : Across;
+  Byte = bitsOf(Tile.Type) == 4
+             ? B.CreateLShr(Byte, 1)
+             : B.CreateNUWMul(Byte, B.getInt32(bitsOf(Tile.Type) / 8));
   return B.CreateNUWAdd(
       B.CreateNUWMul(B.CreateUDiv(Byte, Line), B.getInt32(Tile.panelBytes())),
       B.CreateNUWAdd(B.CreateNUWMul(IsAlongRows ? Across : K, Line),

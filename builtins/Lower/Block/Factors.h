@@ -19,6 +19,10 @@ namespace tessera {
 /// One instruction takes this much of each row of A, and of each column of B.
 constexpr unsigned DepthBytes = 32;
 
+/// Whether they take the types of the product \p Op as they are, with no
+/// scales.
+bool hasPlainFactors(const BlockOp &Op);
+
 /// A tile in shared memory, of which the instructions read from the row of A,
 /// or the column of B, \p Outer on.
 class Described {

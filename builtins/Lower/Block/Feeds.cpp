@@ -76,9 +76,10 @@ Value *sourceOrZeros(Builder &B, Value *From, Value *Exists) {
                                              B.getInt8Ty(), ChunkBytes))));
 }
 
-void copy(Team &T, Value *To, Value *From, Value *Exists) {
+/// \p Bytes is 4 or 16.
+void copy(Team &T, Value *To, Value *From, Value *Exists, unsigned Bytes) {
   Builder &B = T.B;
-  Value *Zero = B.getInt32(0), *Size = B.getInt32(ChunkBytes);
+  Value *Zero = B.getInt32(0), *Size = B.getInt32(Bytes);
   To = B.CreateAddrSpaceCast(To, B.getPtrTy(SharedSpace));
   if (T.Target.has(Capability::LoadToShared)) {
     B.CreateIntrinsic(Intrinsic::amdgcn_global_load_lds,
@@ -87,10 +88,14 @@ void copy(Team &T, Value *To, Value *From, Value *Exists) {
   }
   To = B.CreateInBoundsPtrAdd(To, B.CreateNUWMul(T.W.lane(), Size));
   if (T.Target.has(Capability::AsyncLoadToShared))
-    B.CreateIntrinsic(Intrinsic::amdgcn_global_load_async_to_lds_b128,
+    B.CreateIntrinsic(Bytes == ChunkBytes
+                          ? Intrinsic::amdgcn_global_load_async_to_lds_b128
+                          : Intrinsic::amdgcn_global_load_async_to_lds_b32,
                       {sourceOrZeros(B, From, Exists), To, Zero, Zero});
   else
-    B.CreateIntrinsic(Intrinsic::nvvm_cp_async_cg_shared_global_16_s,
+    B.CreateIntrinsic(Bytes == ChunkBytes
+                          ? Intrinsic::nvvm_cp_async_cg_shared_global_16_s
+                          : Intrinsic::nvvm_cp_async_ca_shared_global_4_s,
                       {To, inGlobal(B, From),
                        B.CreateSelect(B.CreateIsNotNull(Exists), Size, Zero)});
 }
@@ -211,6 +216,9 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
   case BlockOp::Fetch:
     return B.CreateAlignedLoad(
         Call.getType(), sourceOrZeros(B, Operand(0), Operand(1)), WidestAccess);
+  case BlockOp::FetchWord:
+    return B.CreateLoad(Call.getType(),
+                        sourceOrZeros(B, Operand(0), Operand(1)));
   case BlockOp::Sync:
   case BlockOp::Meet:
     meet(T, Op);
@@ -220,7 +228,9 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
       B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
     break;
   case BlockOp::Copy:
-    copy(T, Operand(0), Operand(1), Operand(2));
+  case BlockOp::CopyWord:
+    copy(T, Operand(0), Operand(1), Operand(2),
+         Op.What == BlockOp::Copy ? ChunkBytes : 4);
     break;
   case BlockOp::Commit:
     if (T.Target.has(Capability::AsyncCopy))

@@ -10,12 +10,13 @@
 ///
 /// A product does not change if K is renumbered in both operands. So K is
 /// numbered for the widest loads; or, where A is an accumulator, as that has
-/// it.
+/// it. A NarrowPlan has its own order, since its scales depend on that.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Multiply.h"
 #include "Lower/Block/Tiles.h"
+#include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/Rearrange.h"
 #include <numeric>
 
@@ -36,13 +37,17 @@ unsigned depthBits(ArrayRef<Coord> Places) {
 
 /// Deep enough for the longest instruction, and for a load of 16 bytes.
 unsigned sliceDepth(const WaveTarget &Target, const BlockOp &Op) {
-  Element Type = Op.Tiles.back().Type;
+  Element Type = bitsOf(Op.leftType()) < bitsOf(Op.Tiles.back().Type)
+                     ? Op.leftType()
+                     : Op.Tiles.back().Type;
   unsigned Tile = Target.unit().TileEdge;
   Layout A = Target.layoutOf({FragmentUse::A, {Tile, Tile, Tile}, Type});
   unsigned Lanes = 1U << popcount(depthBits(A.LaneBits));
-  unsigned Depth = Target.has(Capability::Shuffle)
-                       ? Edge
-                       : std::max(Edge, Lanes * 128 / bitsOf(Type));
+  unsigned Depth = std::max(Edge, Op.block());
+  if (!Target.has(Capability::Shuffle))
+    Depth = std::max(Depth, Lanes * 128 / bitsOf(Type));
+  else if (isFormat(Type))
+    Depth = std::max(Depth, Lanes * 32 / bitsOf(Type));
   for (const MatrixInstruction &I : Target.unit().Instructions)
     if (bitsOf(I.A) == bitsOf(Type) && Target.has(I))
       Depth = std::max(Depth, I.Form.Size.K);
@@ -75,17 +80,31 @@ public:
         Slice{Places.Own.Row, Places.Own.Col, sliceDepth(Unit.Target, Op)},
         A{FragmentUse::A, Slice, Op.leftType()},
         B{FragmentUse::B, Slice, Op.Tiles.back().Type},
-        Order(orderOfBits(Unit.Target, Unit.Target.layoutOf(A), A.Type)) {}
+        OfA(Unit.Target.layoutOf(A)),
+        OfB(Unit.Target.layoutOf(B).transposed()) {
+    if (!isNarrowProduct(A.Type, B.Type)) {
+      Order = orderOfBits(Unit.Target, OfA, A.Type);
+      return;
+    }
+    Narrow.emplace(Unit.Target, A, B, Op.block());
+    OfA = Narrow->Left.Factor;
+    OfB = Narrow->Right.Factor;
+  }
 
   Value *build(StringSet<> &Warned) {
     Fragment C{FragmentUse::Accumulator, Slice, Op.Shares[0].Type};
     Value *Sum = Call.getArgOperand(0);
+    auto Multiply = [&](const Product &P) {
+      return multiply(Unit, P, Call, Warned);
+    };
     for (unsigned K = 0; K != Op.depth(); K += Slice.K) {
       Value *Left = Op.What == BlockOp::MultiplyHeld ? takeA(K) : loadA(K);
       Value *Right = loadB(K);
+      Product P{{A, Left}, {B, Right}, {C, Sum}, C.Type};
+      auto [LeftScales, RightScales] = scalesAt(K);
       Unit.B.SetInsertPoint(&Call);
-      Sum = multiply(Unit, {{A, Left}, {B, Right}, {C, Sum}, C.Type}, Call,
-                     Warned);
+      Sum = Narrow ? Narrow->build(Unit, P, LeftScales, RightScales, Multiply)
+                   : Multiply(P);
       // A product with no matrix unit may have split the block.
       T.B.SetInsertPoint(&Call);
     }
@@ -96,6 +115,8 @@ private:
   unsigned realDepth(unsigned K) const {
     if (Op.What == BlockOp::MultiplyHeld)
       return T.Target.arrange(Op.Shares[1]).realColumn(K);
+    if (Narrow)
+      return K;
     unsigned Real = K / Slice.K * Slice.K;
     for (auto [Place, Bit] : enumerate(Order))
       Real |= K & Bit ? 1U << Place : 0;
@@ -115,26 +136,43 @@ private:
                      .load(L.transposed());
   }
 
+  /// \p L is "outer x anything", in the wave's own numbers for A or for B.
+  Layout withRealOuter(const Layout &L, bool IsRight) const {
+    return L.renumbered([&](Coord C) {
+      return Coord{IsRight ? Places.realColumn(C.Row) : Places.realRow(C.Row),
+                   C.Col};
+    });
+  }
+
   Value *loadA(unsigned K) {
-    Layout L = Unit.Target.layoutOf(A).renumbered(
-        [&](Coord C) { return Coord{Places.realRow(C.Row), C.Col}; });
     return load(Op.Tiles[0], Call.getArgOperand(1), !Op.Tiles[0].IsTransposed,
-                L, T.firstRow(Places), K);
+                withRealOuter(OfA, /*IsRight=*/false), T.firstRow(Places), K);
   }
 
   Value *loadB(unsigned K) {
-    Layout L = Unit.Target.layoutOf(B).renumbered(
-        [&](Coord C) { return Coord{Places.realColumn(C.Col), C.Row}; });
     const TileType &Tile = Op.Tiles.back();
-    return load(Tile, Call.getArgOperand(2), Tile.IsTransposed, L,
-                T.firstColumn(Places), K);
+    return load(Tile, Call.getArgOperand(2), Tile.IsTransposed,
+                withRealOuter(OfB, /*IsRight=*/true), T.firstColumn(Places), K);
+  }
+
+  std::pair<Value *, Value *> scalesAt(unsigned K) {
+    if (!Narrow || !Op.block())
+      return {};
+    Layout Left = withRealOuter(Narrow->Left.Scales, /*IsRight=*/false),
+           Right = withRealOuter(Narrow->Right.Scales, /*IsRight=*/true);
+    for (Coord &E : concat<Coord>(Left.Elements, Right.Elements))
+      E.Col += K / Op.block();
+    const ShareType &S = Op.Shares[0];
+    return {
+        loadScales(T, Call.getArgOperand(3), S.Rows, T.firstRow(Places), Left),
+        loadScales(T, Call.getArgOperand(4), S.Columns, T.firstColumn(Places),
+                   Right)};
   }
 
   Value *takeA(unsigned K) {
     Distributed All{T.Target.nominalLayoutOf(Op.Shares[1]),
                     Call.getArgOperand(1)};
-    return relayout(T.W, partOf(T.B, All, {0, K}, {Slice.M, Slice.K}),
-                    Unit.Target.layoutOf(A));
+    return relayout(T.W, partOf(T.B, All, {0, K}, {Slice.M, Slice.K}), OfA);
   }
 
   Team &T;
@@ -145,7 +183,10 @@ private:
   Wave Unit;
   Shape Slice;
   Fragment A, B;
+  /// How a slice is loaded, as "outer x K".
+  Layout OfA, OfB;
   SmallVector<unsigned> Order;
+  std::optional<NarrowPlan> Narrow;
 };
 
 } // namespace

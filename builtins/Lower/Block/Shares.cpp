@@ -24,7 +24,7 @@ Value *transfer(Team &T, const BlockOp &Op, CallInst &Call) {
   const ShareType &S = Op.Shares[0];
   Arrangement Places = T.Target.arrange(S);
   Layout L = T.Target.layoutOf(S);
-  unsigned First = Op.What == BlockOp::Store;
+  unsigned First = Op.What != BlockOp::Load;
   Access A(S.Type, L.extent(), Call.getArgOperand(First),
            Call.getArgOperand(First + 1));
   A.Stored = First ? Call.getArgOperand(0) : nullptr;
@@ -37,7 +37,10 @@ Value *transfer(Team &T, const BlockOp &Op, CallInst &Call) {
   A.Rows = Left(2, Row);
   A.Columns = Left(3, Column);
   A.Pointer = A.advance(B, A.Pointer, Row, Column);
-  return transferBounded(T.W, A, L);
+  A.Adds = Op.What == BlockOp::Add;
+  return emitBranch(
+      B, A.Adds ? isFirstHolder(T.W, L) : B.getTrue(),
+      [&] { return transferBounded(T.W, A, L); }, [] { return nullptr; });
 }
 
 /// Each wave has two buffers of its own, so it needs no barrier: it fills one
@@ -101,6 +104,7 @@ Value *lowerOnShare(Team &T, const BlockOp &Op, CallInst &Call) {
         rowOf(T.W, T.Target.layoutOf(S).transposed(), First));
   case BlockOp::Load:
   case BlockOp::Store:
+  case BlockOp::Add:
     return transfer(T, Op, Call);
   case BlockOp::StoreBoxes:
     storeBoxes(T, S, Call);

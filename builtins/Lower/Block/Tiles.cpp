@@ -43,7 +43,10 @@ TileAccess::TileAccess(Team &T, const TileType &Tile, Value *Pointer,
     : Access(Tile.Type, {Tile.Rows, Tile.Columns},
              T.B.CreateAddrSpaceCast(Pointer, T.B.getPtrTy(SharedSpace)),
              nullptr),
-      T(T), Tile(Tile), Row(Row), Column(Column) {}
+      T(T), Tile(Tile), Row(Row), Column(Column) {
+  if (bitsOf(Tile.Type) == 4)
+    this->Column = {T.B.CreateLShr(Column.Dynamic, 1), Column.Bits / 2};
+}
 
 Value *TileAccess::offsetOf(Value *AtRow, Value *AtColumn) const {
   Builder &B = T.B;
@@ -78,17 +81,58 @@ Access::Addresses TileAccess::addresses(Wave &W, const Layout &L) const {
   };
 }
 
-Value *TileAccess::load(const Layout &L) const {
-  Instruction *Before = T.B.GetInsertPoint()->getPrevNode();
-  Value *Loaded = hasSharedLoad(T.W, *this, L)
-                      ? loadShared(T.W, *this, L)
-                      : transferRuns(T.W, *this, L, WidestAccess);
+static void markLoadsAfter(Team &T, Instruction *Before) {
   if (T.Target.has(Capability::LoadToShared))
     for (Instruction *I = T.B.GetInsertPoint()->getPrevNode(); I != Before;
          I = I->getPrevNode())
       if (I->mayReadFromMemory())
         markAsAwaited(*I);
+}
+
+Value *TileAccess::load(const Layout &L) const {
+  Instruction *Before = T.B.GetInsertPoint()->getPrevNode();
+  auto Load = [&](const Layout &Units) {
+    return hasSharedLoad(T.W, *this, Units)
+               ? loadShared(T.W, *this, Units)
+               : transferRuns(T.W, *this, Units, WidestAccess);
+  };
+  Value *Loaded = bitsOf(Tile.Type) == 4 ? loadNibbles(T.W, L, Load) : Load(L);
+  markLoadsAfter(T, Before);
   return Loaded;
+}
+
+Value *loadScales(Team &T, Value *Pointer, unsigned Count, Offset Outer,
+                  const Layout &L) {
+  Builder &B = T.B;
+  Instruction *Before = B.GetInsertPoint()->getPrevNode();
+  Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(SharedSpace));
+  Value *First = B.CreateNUWAdd(Outer.Dynamic, T.W.laneRow(L));
+  // A word has four blocks, of which the lane's number may choose.
+  Value *Shift = B.CreateShl(T.W.laneColumn(L), 3);
+  DenseMap<std::pair<unsigned, unsigned>, Value *> Words;
+  Value *Scales =
+      PoisonValue::get(FixedVectorType::get(B.getInt8Ty(), L.size()));
+  for (auto [Index, E] : enumerate(L.Elements)) {
+    Value *&Word = Words[{E.Row, E.Col / 4}];
+    if (!Word) {
+      Value *Row = B.CreateNUWAdd(First, B.getInt32(E.Row));
+      Value *Place = B.getInt32(offsetOfScale(0, E.Col / 4 * 4, Count));
+      for (auto [Least, Bits] :
+           {std::pair(1U, 31U), std::pair(32U, 3U), std::pair(128U, 1U)})
+        Place = B.CreateNUWAdd(
+            Place,
+            B.CreateNUWMul(B.CreateAnd(B.CreateLShr(Row, Log2_32(Least)), Bits),
+                           B.getInt32(offsetOfScale(Least, 0, Count))));
+      Word = B.CreateLShr(
+          B.CreateLoad(B.getInt32Ty(), B.CreateInBoundsPtrAdd(Pointer, Place)),
+          Shift);
+      Word = B.CreateBitCast(Word, FixedVectorType::get(B.getInt8Ty(), 4));
+    }
+    Scales = B.CreateInsertElement(
+        Scales, B.CreateExtractElement(Word, E.Col % 4), Index);
+  }
+  markLoadsAfter(T, Before);
+  return Scales;
 }
 
 } // namespace tessera

@@ -28,6 +28,7 @@ public:
              Offset Column);
 
   Addresses addresses(Wave &W, const Layout &L) const override;
+  /// 4-bit elements come packed.
   llvm::Value *load(const Layout &L) const;
 
 private:
@@ -38,6 +39,11 @@ private:
   TileType Tile;
   Offset Row, Column;
 };
+
+/// Loads the scales \p L, which is "outer x blocks", from the row of A or the
+/// column of B \p Outer on. The tile has \p Count of those.
+llvm::Value *loadScales(Team &T, llvm::Value *Pointer, unsigned Count,
+                        Offset Outer, const Layout &L);
 
 } // namespace tessera
 

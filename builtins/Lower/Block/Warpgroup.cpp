@@ -70,15 +70,15 @@ std::string spell(const BlockOp &Op, unsigned Width, bool Adds) {
   bool IsHeld = Op.What == BlockOp::MultiplyHeld;
   const TileType &Right = Op.Tiles.back();
   unsigned Sums = Width / 2, Bits = bitsOf(Right.Type);
-  std::string Text =
-      formatv("wgmma.mma_async.sync.aligned.m64n{0}k{1}.{2}.{3}.{4} {5}, {6}, "
-              "${7}, {8}",
-              Width, 8 * DepthBytes / Bits, Bits == 8 ? "s32" : "f32",
-              nameOf(Op.leftType()), nameOf(Right.Type), operandList(0, Sums),
-              IsHeld ? operandList(Sums, 4) : "$" + utostr(Sums),
-              Sums + (IsHeld ? 4 : 1), int(Adds));
+  std::string Text = formatv(
+      "wgmma.mma_async.sync.aligned.m64n{0}k{1}.{2}.{3}.{4} {5}, {6}, "
+      "${7}, {8}",
+      Width, 8 * DepthBytes / Bits, isInteger(Right.Type) ? "s32" : "f32",
+      nameOf(Op.leftType()), nameOf(Right.Type), operandList(0, Sums),
+      IsHeld ? operandList(Sums, 4) : "$" + utostr(Sums),
+      Sums + (IsHeld ? 4 : 1), int(Adds));
   // Neither operand is negated. Then come those along whose columns K runs.
-  if (Bits != 8)
+  if (!isInteger(Right.Type))
     Text += ", 1, 1";
   if (Bits == 16 && !IsHeld)
     Text += Op.Tiles[0].IsTransposed ? ", 1" : ", 0";
@@ -95,11 +95,10 @@ bool isForWarpgroups(const BlockTarget &Target, const BlockOp &Op) {
   Arrangement Places = Target.arrange(Op.Shares[0]);
   const TileType &Right = Op.Tiles.back();
   unsigned Width = widthOf(Op.Shares[0], Places);
-  if (Places.Down % WavesInGroup || Right.Type == Element::F32)
+  if (Places.Down % WavesInGroup || Op.block() || !hasPlainFactors(Op))
     return false;
   if (bitsOf(Right.Type) != 16)
-    return Right.IsTransposed &&
-           (Op.What == BlockOp::MultiplyHeld || !Op.Tiles[0].IsTransposed);
+    return Op.isDepthMajor();
   // An instruction's columns must start a panel, or else lie within one.
   unsigned Line = Right.lineBytes();
   return Right.IsTransposed || 2 * Width % Line == 0 || Line % (2 * Width) == 0;

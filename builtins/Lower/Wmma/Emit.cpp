@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Emit.h"
+#include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Pointers.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -112,6 +113,8 @@ SmallVector<Value *> resultRegisters(Builder &B, Value *Result) {
 }
 
 Value *castElements(Builder &B, Value *V, Element From, Element To) {
+  if (isFormat(From) || isFormat(To))
+    return convertFormat(B, V, From, To);
   Type *Result = V->getType()->getWithNewType(typeOf(To, B.getContext()));
   if (V->getType() == Result)
     return V;

@@ -44,7 +44,8 @@ llvm::Value *fromRegisters(Builder &B, llvm::ArrayRef<llvm::Value *> Registers,
 llvm::SmallVector<llvm::Value *> resultRegisters(Builder &B,
                                                  llvm::Value *Result);
 
-/// Converts a scalar or vector as `static_cast` would.
+/// Converts a scalar or vector as `static_cast` would. Each element of a
+/// format has a byte.
 llvm::Value *castElements(Builder &B, llvm::Value *V, Element From, Element To);
 llvm::Value *combine(Builder &B, Reduction How, llvm::Value *L, llvm::Value *R);
 

@@ -33,6 +33,11 @@ static Value *asOneArgument(Builder &B, Value *Vector, Packing How) {
              : Vector;
 }
 
+/// AMD's number for a format; 2 and 3 are those of 6 bits.
+static unsigned numberOf(Element Type) {
+  return Type == Element::E4M3 ? 0 : Type == Element::E5M2 ? 1 : 4;
+}
+
 Value *issue(Builder &B, const MatrixInstruction &I,
              const InstructionOperands &O) {
   assert((!O.Saturate || I.canSaturate()) && "the instruction only wraps");
@@ -71,6 +76,27 @@ Value *issue(Builder &B, const MatrixInstruction &I,
       break;
     case InstructionArgument::Saturates:
       Arguments.push_back(B.getInt1(O.Saturate));
+      break;
+    case InstructionArgument::TypeOfA:
+    case InstructionArgument::TypeOfB:
+      Arguments.push_back(B.getInt32(
+          numberOf(Next == InstructionArgument::TypeOfA ? I.A : I.B)));
+      break;
+    case InstructionArgument::TypeOfScales:
+      Arguments.push_back(
+          B.getInt32(scaleTypeFor(I.Scales->Block) == Element::E8M0 ? 0 : 2));
+      break;
+    case InstructionArgument::ScalesOfA:
+      Arguments.push_back(O.ScalesOfA);
+      break;
+    case InstructionArgument::ScalesOfB:
+      Arguments.push_back(O.ScalesOfB);
+      break;
+    case InstructionArgument::ByteOfScales16:
+      Arguments.push_back(B.getInt16(O.FirstScale));
+      break;
+    case InstructionArgument::ByteOfScales32:
+      Arguments.push_back(B.getInt32(O.FirstScale));
       break;
     case InstructionArgument::Zero1:
       Arguments.push_back(B.getFalse());

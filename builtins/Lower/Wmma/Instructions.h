@@ -21,6 +21,9 @@ struct InstructionOperands {
   /// Dense vectors, in the order of the instruction's layouts.
   llvm::Value *A, *B, *C;
   bool Saturate;
+  /// An integer of scales each, of which those from this byte on are read.
+  llvm::Value *ScalesOfA = nullptr, *ScalesOfB = nullptr;
+  unsigned FirstScale = 0;
 };
 
 /// \returns D, of the type of C.

@@ -12,7 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Memory.h"
+#include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Pointers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -21,9 +24,11 @@ namespace tessera {
 Access::Access(const WmmaOp &Op, CallInst &Call)
     : Kind(Op.Fragments[0]), IsTransposed(Op.Memory == Order::Column),
       ElementType(typeOf(Kind.Type, Call.getContext())),
-      ElementBytes(bitsOf(Kind.Type) / 8), Size{Kind.rows(), Kind.columns()} {
+      ElementBytes(divideCeil(bitsOf(Kind.Type), 8)),
+      Size{Kind.rows(), Kind.columns()} {
   unsigned Next = 0;
-  if (Op.What == WmmaOp::Store)
+  Adds = Op.What == WmmaOp::AtomicAdd;
+  if (Op.writes())
     Stored = Call.getArgOperand(Next++);
   Pointer = Call.getArgOperand(Next++);
   Stride = Call.getArgOperand(Next++);
@@ -39,7 +44,7 @@ Access::Access(const WmmaOp &Op, CallInst &Call)
 
 Access::Access(Element Type, Coord Size, Value *Pointer, Value *Stride)
     : ElementType(typeOf(Type, Pointer->getContext())),
-      ElementBytes(bitsOf(Type) / 8), Size(Size), Pointer(Pointer),
+      ElementBytes(divideCeil(bitsOf(Type), 8)), Size(Size), Pointer(Pointer),
       Stride(Stride) {}
 
 Access::Addresses Access::addresses(Wave &W, const Layout &L) const {
@@ -102,8 +107,11 @@ Value *Access::transfer(Builder &B, Value *Address, ArrayRef<int> Which,
   Type *Moved = wordsFor(Which.size());
   if (!Stored)
     return B.CreateBitCast(B.CreateAlignedLoad(Moved, Address, Alignment), Run);
-  B.CreateAlignedStore(B.CreateBitCast(pick(B, Stored, Which), Moved), Address,
-                       Alignment);
+  if (Adds)
+    addAtomically(B, Address, B.CreateExtractElement(Stored, Which.front()));
+  else
+    B.CreateAlignedStore(B.CreateBitCast(pick(B, Stored, Which), Moved),
+                         Address, Alignment);
   return nullptr;
 }
 
@@ -112,7 +120,8 @@ namespace {
 /// How many elements, side by side in memory, a lane can move at once.
 unsigned runLength(const Access &A, const Layout &L, Align Alignment) {
   unsigned Length = 1;
-  while (2 * Length * A.ElementBytes <= Alignment.value() &&
+  while (!A.Adds && 2 * Length * A.ElementBytes <= Alignment.value() &&
+         L.extent().Col % (2 * Length) == 0 &&
          is_contained(L.Elements, L.Elements.front() + Coord{0, Length}))
     Length *= 2;
   return Length;
@@ -220,7 +229,104 @@ Value *transferTested(Wave &W, const Access &A, const Layout &L) {
       [&] { return transferWhole(W, A, L, Wanted); }, Narrow);
 }
 
+Value *transferAny(Wave &W, const Access &A, const Layout &L) {
+  if (A.Rows)
+    return transferBounded(W, A, L);
+  // Scales are too few to a line for any promise of alignment.
+  if (A.Kind.isScale())
+    return transferTested(W, A, L);
+  LineAlignment Lines = A.alignment(W, WidestAccess);
+  return Lines.IsDoubtful ? transferTested(W, A, L)
+                          : transferWhole(W, A, L, Lines.Expected);
+}
+
+Value *transferNibbles(Wave &W, const Access &A, const Layout &L) {
+  Access Bytes = A;
+  Bytes.Size.Col /= 2;
+  Bytes.Stride = W.B.CreateLShr(A.Stride, 1);
+  if (A.Columns)
+    Bytes.Columns = W.B.CreateAShr(A.Columns, 1);
+  if (!A.Stored)
+    return loadNibbles(W, L, [&](const Layout &Pairs) {
+      return transferAny(W, Bytes, Pairs);
+    });
+  // One lane must store both halves of a byte, and an accumulator's has them.
+  Layout Paired = L.hasPairs()
+                      ? L
+                      : W.Target.layoutOf({FragmentUse::Accumulator,
+                                           {A.Size.Row, A.Size.Col, A.Size.Col},
+                                           Element::F32});
+  Bytes.Stored = relayoutPacked(W, {L, A.Stored}, Paired, A.Kind.Type);
+  return transferAny(W, Bytes, Paired.ofPairs());
+}
+
 } // namespace
+
+Value *isFirstHolder(Wave &W, const Layout &L) {
+  unsigned Copying = 0;
+  for (auto [Index, Bit] : enumerate(L.LaneBits))
+    Copying |= Bit ? 0 : 1U << Index;
+  return Copying ? W.B.CreateIsNull(W.B.CreateAnd(W.lane(), Copying))
+                 : W.B.getTrue();
+}
+
+void addAtomically(Builder &B, Value *Address, Value *Term) {
+  const Triple &T = B.GetInsertBlock()->getModule()->getTargetTriple();
+  B.CreateAtomicRMW(
+      Term->getType()->isIntegerTy() ? AtomicRMWInst::Add : AtomicRMWInst::FAdd,
+      Address, Term, MaybeAlign(), AtomicOrdering::Monotonic,
+      B.getContext().getOrInsertSyncScopeID(T.isAMDGCN()  ? "agent"
+                                            : T.isNVPTX() ? "device"
+                                                          : ""));
+}
+
+void trapOnSplitGranule(Builder &B, const Access &A) {
+  auto Splits = [&](Value *Count, unsigned Granule) {
+    return B.CreateIsNotNull(B.CreateAnd(Count, Granule - 1));
+  };
+  if (A.Kind.granule() == 1)
+    return;
+  Value *IsSplit =
+      bitsOf(A.Kind.Type) == 4 ? Splits(A.Stride, 2) : B.getFalse();
+  if (A.Columns)
+    IsSplit = B.CreateOr(
+        IsSplit, B.CreateAnd(B.CreateICmpULT(A.Columns, B.getInt32(A.Size.Col)),
+                             Splits(A.Columns, A.Kind.granule())));
+  emitBranch(
+      B, IsSplit,
+      [&] {
+        B.CreateIntrinsic(Intrinsic::trap, {});
+        return nullptr;
+      },
+      [] { return nullptr; });
+}
+
+Value *loadNibbles(Wave &W, const Layout &L,
+                   function_ref<Value *(const Layout &)> LoadBytes) {
+  Layout Pairs = L.ofPairs();
+  Value *Bytes = LoadBytes(Pairs);
+  if (L.hasPairs())
+    return Bytes;
+  // Each element comes from a byte of its own, whose half its lane may decide.
+  Builder &B = W.B;
+  Value *Halves = spread(B, Bytes, Element::U4);
+  auto Picked = [&](unsigned OfLane) {
+    return pack(B,
+                pick(B, Halves,
+                     map_to_vector(L.Elements,
+                                   [&](Coord E) -> int {
+                                     return 2 * Pairs.indexOf(
+                                                    {E.Row, E.Col / 2}) +
+                                            (E.Col % 2 | OfLane);
+                                   })),
+                Element::U4);
+  };
+  unsigned Bit = find(L.LaneBits, Coord{0, 1}) - L.LaneBits.begin();
+  Value *Even = Picked(0);
+  return Bit == L.LaneBits.size()
+             ? Even
+             : B.CreateSelect(W.laneBit(Bit), Picked(1), Even);
+}
 
 Value *transferRuns(Wave &W, const Access &A, const Layout &L,
                     Align Alignment) {
@@ -243,11 +349,16 @@ Value *lowerAccess(Wave &W, const Access &A) {
   Layout L = W.Target.layoutOf(A.Kind);
   if (A.IsTransposed)
     L = L.transposed();
-  if (A.Rows)
-    return transferBounded(W, A, L);
-  LineAlignment Lines = A.alignment(W, WidestAccess);
-  return Lines.IsDoubtful ? transferTested(W, A, L)
-                          : transferWhole(W, A, L, Lines.Expected);
+  L = L.renumbered(
+      [&](Coord C) { return Coord{C.Row, A.Kind.position(C.Col)}; });
+  trapOnSplitGranule(W.B, A);
+  if (bitsOf(A.Kind.Type) == 4)
+    return transferNibbles(W, A, L);
+  if (!A.Adds)
+    return transferAny(W, A, L);
+  return emitBranch(
+      W.B, isFirstHolder(W, L), [&] { return transferAny(W, A, L); },
+      [] { return nullptr; });
 }
 
 } // namespace tessera

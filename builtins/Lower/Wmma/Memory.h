@@ -28,10 +28,13 @@ struct Access {
   Fragment Kind{};
   bool IsTransposed = false;
   llvm::Type *ElementType;
+  /// 1 for 4-bit elements, which are accessed in pairs.
   unsigned ElementBytes;
   Coord Size;
   /// Null in a load.
   llvm::Value *Stored = nullptr;
+  /// Whether a store adds to memory, atomically.
+  bool Adds = false;
   llvm::Value *Pointer, *Stride;
   /// Null without an extent.
   llvm::Value *Rows = nullptr, *Columns = nullptr;
@@ -62,8 +65,23 @@ struct Access {
                         llvm::ArrayRef<int> Which, llvm::Align Alignment) const;
 };
 
-/// Lowers Load and Store for a fragment of known layout.
+/// Lowers Load, Store and AtomicAdd for a fragment of known layout.
 llvm::Value *lowerAccess(Wave &W, const Access &A);
+
+/// Whether no lane with a lower number holds the same elements of \p L.
+llvm::Value *isFirstHolder(Wave &W, const Layout &L);
+
+/// Adds \p Term to the element at \p Address, for all threads of the device.
+void addAtomically(Builder &B, llvm::Value *Address, llvm::Value *Term);
+
+/// Traps if the stride or the extent of \p A would split a granule.
+void trapOnSplitGranule(Builder &B, const Access &A);
+
+/// Loads the 4-bit elements of \p L, packed. \p LoadBytes loads a layout of
+/// whole bytes.
+llvm::Value *
+loadNibbles(Wave &W, const Layout &L,
+            llvm::function_ref<llvm::Value *(const Layout &)> LoadBytes);
 
 /// Moves the elements of \p L that lie inside the extent of \p A.
 llvm::Value *transferBounded(Wave &W, const Access &A, const Layout &L);

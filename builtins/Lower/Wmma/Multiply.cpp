@@ -11,7 +11,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Multiply.h"
+#include "Lower/Wmma/Formats.h"
+#include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/Opaque.h"
+#include "Lower/Wmma/Rearrange.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -64,7 +67,28 @@ public:
   Multiplier(Wave &W, const CallInst &Call, StringSet<> &Warned)
       : W(W), B(W.B), Call(Call), Warned(Warned) {}
 
+  /// \p Scales are A's and B's, if there are any.
+  Value *multiplyNarrow(Product P, ArrayRef<Operand> Scales = {}) {
+    NarrowPlan Plan(W.Target, P.A.Kind, P.B.Kind,
+                    Scales.empty() ? 0 : Scales[0].Kind.Block);
+    auto Move = [&](const Operand &O, const Layout &To) {
+      return relayoutPacked(W, {W.Target.layoutOf(O.Kind), O.Vector},
+                            O.Kind.isRight() ? To.transposed() : To,
+                            O.Kind.Type);
+    };
+    P.A.Vector = Move(P.A, Plan.Left.Factor);
+    P.B.Vector = Move(P.B, Plan.Right.Factor);
+    Value *Left = Scales.empty() ? nullptr : Move(Scales[0], Plan.Left.Scales);
+    Value *Right =
+        Scales.empty() ? nullptr : Move(Scales[1], Plan.Right.Scales);
+    return Plan.build(W, P, Left, Right, [&](const Product &Plain) {
+      return multiplyKnown(Plain);
+    });
+  }
+
   Value *multiply(const Product &P) {
+    if (P.isNarrow())
+      return multiplyNarrow(P);
     if (W.Target.opaqueTile(P.A.Kind))
       return P.A.Kind.Type == P.B.Kind.Type ? multiplyOpaque(W, P)
                                             : multiplyAsSigned(P);
@@ -79,7 +103,8 @@ public:
   }
 
   Value *saturate(const Product &P) {
-    if (isInteger(P.Result) && !W.Target.opaqueTile(P.C.Kind)) {
+    if (isInteger(P.Result) && !P.isNarrow() &&
+        !W.Target.opaqueTile(P.C.Kind)) {
       // Over several steps, the instruction would clamp partial sums too.
       std::optional<UnitPlan> Plan = planOnUnit(W.Target, P);
       if (Plan && Plan->Way.steps() == 1 && Plan->Instruction->canSaturate())
@@ -94,7 +119,6 @@ public:
     });
   }
 
-private:
   Value *multiplyKnown(const Product &P) {
     if (std::optional<UnitPlan> Plan = planOnUnit(W.Target, P))
       return multiplyOnUnit(W, *Plan, P, /*Saturate=*/false);
@@ -106,6 +130,7 @@ private:
     return multiplyByLane(W, P);
   }
 
+private:
   /// An unsigned byte u is (u - 128) - (-128), and both of those are signed.
   Value *multiplyAsSigned(Product Shifted) {
     Operand Product::*Side =
@@ -142,12 +167,16 @@ private:
 
 Value *multiply(Wave &W, const Product &P, const CallInst &Call,
                 StringSet<> &Warned) {
-  return Multiplier(W, Call, Warned).multiply(P);
+  return Multiplier(W, Call, Warned).multiplyKnown(P);
 }
 
 Value *lowerMultiplyAdd(Wave &W, const WmmaOp &Op, CallInst &Call,
                         StringSet<> &Warned) {
   Multiplier M(W, Call, Warned);
+  if (Op.What == WmmaOp::MultiplyScaled)
+    return M.multiplyNarrow(productOf(Op, Call),
+                            {{Op.Fragments[4], Call.getArgOperand(3)},
+                             {Op.Fragments[5], Call.getArgOperand(4)}});
   return Op.Saturate ? M.saturate(productOf(Op, Call))
                      : M.multiply(productOf(Op, Call));
 }

@@ -28,15 +28,23 @@ struct Product {
   Operand A, B, C;
   Element Result;
 
+  /// Whether it needs a NarrowPlan.
+  bool isNarrow() const {
+    return isNarrowProduct(A.Kind.Type, B.Kind.Type) || A.Kind.IsInterleaved ||
+           B.Kind.IsInterleaved;
+  }
+
   /// The same product, added to zeros of type \p Sum instead.
   Product fromZero(Builder &IRB, Element Sum) const;
 };
 
-/// Lowers MultiplyAdd. \p Warned holds the warnings that the module has had.
+/// Lowers MultiplyAdd and MultiplyScaled. \p Warned holds the warnings that the
+/// module has had.
 llvm::Value *lowerMultiplyAdd(Wave &W, const WmmaOp &Op, llvm::CallInst &Call,
                               llvm::StringSet<> &Warned);
 
-/// Builds \p P, which is all or part of the operation \p Call.
+/// Builds \p P, which is all or part of the operation \p Call. Its layouts are
+/// known, and a NarrowPlan has chosen its types if they need one.
 llvm::Value *multiply(Wave &W, const Product &P, const llvm::CallInst &Call,
                       llvm::StringSet<> &Warned);
 

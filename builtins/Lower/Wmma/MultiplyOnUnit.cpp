@@ -9,6 +9,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/Multiply.h"
 #include "Lower/Wmma/Rearrange.h"
@@ -25,7 +26,7 @@ static std::optional<UnitPlan> planFor(const WaveTarget &Target,
   for (const MatrixInstruction &I : Target.unit().Instructions) {
     for (bool IsTransposed : {false, true}) {
       if (I.A != (IsTransposed ? B : A) || I.B != (IsTransposed ? A : B) ||
-          I.Sum != Sum || !Target.has(I))
+          I.Sum != Sum || I.Scales || !Target.has(I))
         continue;
       std::optional<Covering> Way = Covering::of(
           Target.unit(), I.Form, P.A.Kind, P.B.Kind, P.C.Kind, IsTransposed);
@@ -63,8 +64,16 @@ Value *multiplyOnUnit(Wave &W, const UnitPlan &Plan, const Product &P,
   const MatrixInstruction &I = *Plan.Instruction;
   const Covering &C = Plan.Way;
   auto AsFactor = [&](const Operand &O) {
-    return relayout(W, {W.Target.layoutOf(O.Kind), O.Vector},
-                    W.Target.unit().factorLayoutOf(O.Kind));
+    return relayoutPacked(W, {W.Target.layoutOf(O.Kind), O.Vector},
+                          W.Target.unit().factorLayoutOf(O.Kind), O.Kind.Type);
+  };
+  auto Pick = [&](Value *Factor, Indices Picked) {
+    if (bitsOf(I.A) == 4) {
+      for (size_t Pair = 0; Pair != Picked.size() / 2; ++Pair)
+        Picked[Pair] = Picked[2 * Pair] / 2;
+      Picked.truncate(Picked.size() / 2);
+    }
+    return pick(B, Factor, Picked);
   };
   Value *Lefts = AsFactor(C.IsTransposed ? P.B : P.A),
         *Rights = AsFactor(C.IsTransposed ? P.A : P.B);
@@ -79,10 +88,10 @@ Value *multiplyOnUnit(Wave &W, const UnitPlan &Plan, const Product &P,
   for (unsigned Step = 0; Step != C.steps(); ++Step) {
     SmallVector<Value *> Across;
     for (unsigned Origin : C.Right.origins())
-      Across.push_back(pick(B, Rights, C.Right.indices(Origin, Step)));
+      Across.push_back(Pick(Rights, C.Right.indices(Origin, Step)));
     Value **Tile = Tiles.begin();
     for (unsigned Origin : C.Left.origins()) {
-      Value *Left = pick(B, Lefts, C.Left.indices(Origin, Step));
+      Value *Left = Pick(Lefts, C.Left.indices(Origin, Step));
       for (Value *Right : Across) {
         *Tile = issue(B, I, {Left, Right, *Tile, Saturate});
         ++Tile;

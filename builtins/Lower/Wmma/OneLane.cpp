@@ -15,7 +15,9 @@
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Multiply.h"
+#include "Lower/Wmma/Narrow.h"
 #include "Workarounds/Workarounds.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/MatrixBuilder.h"
 
 using namespace llvm;
@@ -52,6 +54,97 @@ private:
   Value *Memory;
 };
 
+/// Runs \p Body for each i32 row and column of \p F, with their index.
+void forEachElement(Builder &B, const Fragment &F,
+                    function_ref<void(Value *, Value *, Value *)> Body) {
+  emitLoop(B, B.getInt32(F.columns()), [&](Value *Column) {
+    emitLoop(B, B.getInt32(F.rows()), [&](Value *Row) {
+      Body(Row, Column,
+           B.CreateAdd(Row, B.CreateMul(Column, B.getInt32(F.rows()))));
+    });
+  });
+}
+
+/// The fragment \p F whose elements \p Make gives.
+Value *generate(Builder &B, const Fragment &F,
+                function_ref<Value *(Value *, Value *, Value *)> Make) {
+  Buffer Result(B,
+                Constant::getNullValue(FixedVectorType::get(
+                    typeOf(F.Type, B.getContext()), F.rows() * F.columns())));
+  forEachElement(B, F, [&](Value *Row, Value *Column, Value *Index) {
+    Result.set(Index, Make(Row, Column, Index));
+  });
+  return Result.whole();
+}
+
+/// The index in \p Scales of an operand's element.
+Value *groupOf(Builder &B, const Fragment &Scales, Value *Row, Value *Column) {
+  Value *&Depth = Scales.isRight() ? Row : Column;
+  Depth = B.CreateUDiv(Depth, B.getInt32(Scales.Block));
+  return B.CreateAdd(Row, B.CreateMul(Column, B.getInt32(Scales.rows())));
+}
+
+/// \p Matrix, of elements of \p From, as the fragment \p To.
+Value *convert(Builder &B, Value *Matrix, Element From, const Fragment &To) {
+  if (From == To.Type || (!isFormat(From) && !isFormat(To.Type)))
+    return castElements(B, Matrix, From, To.Type);
+  Buffer Source(B, Matrix);
+  return generate(B, To, [&](Value *, Value *, Value *Index) {
+    return castElements(B, Source.get(Index), From, To.Type);
+  });
+}
+
+/// For additions, 4-bit elements and interleaved ones.
+Value *transferEach(Builder &B, const Access &A) {
+  const Fragment &F = A.Kind;
+  trapOnSplitGranule(B, A);
+  unsigned PerByte = divideCeil(8, bitsOf(F.Type));
+  Access Bytes = A;
+  Bytes.Stride = B.CreateUDiv(A.Stride, B.getInt32(PerByte));
+  Buffer Tile(B, A.Stored ? A.Stored
+                          : Constant::getNullValue(FixedVectorType::get(
+                                A.ElementType, F.rows() * F.columns())));
+  Buffer Places(
+      B, ConstantDataVector::get(
+             B.getContext(), map_to_vector(seq(A.Size.Col), [&](unsigned I) {
+               return F.position(I);
+             })));
+  forEachElement(B, F, [&](Value *Line, Value *Along, Value *Index) {
+    if (A.IsTransposed)
+      std::swap(Line, Along);
+    auto Transfer = [&]() -> Value * {
+      Value *Place = Places.get(Along);
+      Value *Address = Bytes.advance(B, A.Pointer, Line,
+                                     B.CreateUDiv(Place, B.getInt32(PerByte)));
+      if (A.Adds) {
+        addAtomically(B, Address, Tile.get(Index));
+        return nullptr;
+      }
+      Value *Shift = B.CreateTrunc(
+          B.CreateShl(B.CreateURem(Place, B.getInt32(PerByte)), 2),
+          B.getInt8Ty());
+      Value *Mask = B.CreateShl(
+          B.getInt8(maskTrailingOnes<uint8_t>(bitsOf(F.Type))), Shift);
+      Value *Byte = B.CreateFreeze(B.CreateLoad(B.getInt8Ty(), Address));
+      if (!A.Stored) {
+        Tile.set(Index, B.CreateLShr(B.CreateAnd(Byte, Mask), Shift));
+        return nullptr;
+      }
+      Value *Kept = B.CreateAnd(Byte, B.CreateNot(Mask));
+      B.CreateStore(B.CreateOr(Kept, B.CreateShl(Tile.get(Index), Shift)),
+                    Address);
+      return nullptr;
+    };
+    Value *IsInside = B.getTrue();
+    if (A.Rows) {
+      IsInside = B.CreateICmpSLT(Line, A.Rows);
+      IsInside = B.CreateAnd(IsInside, B.CreateICmpSLT(Along, A.Columns));
+    }
+    emitBranch(B, IsInside, Transfer, [] { return nullptr; });
+  });
+  return A.Stored ? nullptr : Tile.whole();
+}
+
 /// Copies the part of each line that lies inside the extent. \p Lines holds the
 /// lines one after the other.
 Value *transferInside(Builder &B, const Access &A, Value *Lines) {
@@ -80,6 +173,8 @@ Value *transferInside(Builder &B, const Access &A, Value *Lines) {
 }
 
 Value *transfer(Builder &B, const Access &A) {
+  if (A.Adds || A.Kind.granule() != 1)
+    return transferEach(B, A);
   // To the matrix intrinsics, each line of memory is a column.
   unsigned Length = A.Size.Col, Count = A.Size.Row;
   Value *Stride = B.CreateZExt(A.Stride, B.getInt64Ty());
@@ -151,6 +246,45 @@ Value *reduce(Builder &B, const WmmaOp &Op, CallInst &Call) {
   return Result.whole();
 }
 
+/// The operand \p Side, 0 or 1, of a product, in a type that holds it and its
+/// scale exactly.
+Operand widen(Builder &B, const WmmaOp &Op, CallInst &Call, unsigned Side) {
+  const Fragment &From = Op.Fragments[1 + Side];
+  Element A = Op.Fragments[1].Type, Other = Op.Fragments[2].Type;
+  Value *Matrix = Call.getArgOperand(Side);
+  Fragment To = From;
+  if (Op.What == WmmaOp::MultiplyAdd) {
+    if (isNarrowProduct(A, Other))
+      To.Type = !isInteger(sumTypeOf(A, Other)) ? Element::F32
+                : isFormat(From.Type)           ? Element::S8
+                                                : From.Type;
+    return {To, convert(B, Matrix, From.Type, To)};
+  }
+  const Fragment &Scales = Op.Fragments[4 + Side];
+  To.Type = Element::F64;
+  Buffer Source(B, Matrix), Codes(B, Call.getArgOperand(3 + Side));
+  return {To, generate(B, To, [&](Value *Row, Value *Column, Value *Index) {
+            Value *Code = Codes.get(groupOf(B, Scales, Row, Column));
+            Value *Product =
+                castElements(B, Source.get(Index), From.Type, To.Type);
+            for (Value *Factor : factorsOfScales(B, Code, Scales.Block))
+              Product = B.CreateFMul(
+                  Product, castElements(B, Factor, Element::F32, To.Type));
+            return Product;
+          })};
+}
+
+Value *dequantizeAll(Builder &B, const WmmaOp &Op, CallInst &Call) {
+  Buffer Weights(B, Call.getArgOperand(0)), Scales(B, Call.getArgOperand(1)),
+      Zeros(B, Call.getArgOperand(2));
+  return generate(
+      B, Op.Fragments[0], [&](Value *Row, Value *Column, Value *Index) {
+        Value *Group = groupOf(B, Op.Fragments[2], Row, Column);
+        Value *Weight = Weights.get(Index), *Scale = Scales.get(Group);
+        return dequantize(B, Op, Weight, Scale, Zeros.get(Group));
+      });
+}
+
 } // namespace
 
 Value *lowerForOneLane(Builder &B, const WmmaOp &Op, CallInst &Call) {
@@ -162,19 +296,26 @@ Value *lowerForOneLane(Builder &B, const WmmaOp &Op, CallInst &Call) {
   switch (Op.What) {
   case WmmaOp::Load:
   case WmmaOp::Store:
+  case WmmaOp::AtomicAdd:
     return transfer(B, Access(Op, Call));
   case WmmaOp::MultiplyAdd:
-    return Op.Saturate ? multiplySaturating(B, productOf(Op, Call), Multiply)
-                       : Multiply(productOf(Op, Call));
+  case WmmaOp::MultiplyScaled: {
+    Product P = productOf(Op, Call);
+    P.A = widen(B, Op, Call, 0);
+    P.B = widen(B, Op, Call, 1);
+    return Op.Saturate ? multiplySaturating(B, P, Multiply) : Multiply(P);
+  }
+  case WmmaOp::Dequantize:
+    return dequantizeAll(B, Op, Call);
   case WmmaOp::Row:
     return B.CreateURem(First, B.getInt32(F.rows()));
   case WmmaOp::Column:
     return B.CreateUDiv(First, B.getInt32(F.rows()));
   case WmmaOp::Convert:
-    return castElements(B, First, From.Type, F.Type);
+    return convert(B, First, From.Type, F);
   case WmmaOp::Transpose:
-    return castElements(B, transpose(B, First, From.rows(), From.columns()),
-                        From.Type, F.Type);
+    return convert(B, transpose(B, First, From.rows(), From.columns()),
+                   From.Type, F);
   default:
     return reduce(B, Op, Call);
   }

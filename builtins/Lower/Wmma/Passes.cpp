@@ -13,6 +13,7 @@
 #include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/LateStores.h"
+#include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/OneLane.h"
 #include "Lower/Wmma/Opaque.h"
 #include "Lower/Wmma/PrivateMemory.h"
@@ -101,8 +102,13 @@ private:
       return nullptr;
     }
     Value *First = Call.getArgOperand(0);
-    if (Op.What == WmmaOp::Fill)
+    if (Op.What == WmmaOp::Fill) {
+      if (bitsOf(Op.Fragments[0].Type) == 4)
+        First = W.B.CreateAnd(First, 0xf);
+      if (W.Target.isPacked(Op.Fragments[0]))
+        First = W.B.CreateOr(First, W.B.CreateShl(First, 4));
       return W.B.CreateVectorSplat(lengthOf(&Call), First);
+    }
     if (!W.Target.has(Capability::Waves))
       return lowerForOneLane(W.B, Op, Call);
 
@@ -112,13 +118,17 @@ private:
     case WmmaOp::Load:
       return Transfer(W, Access(Op, Call));
     case WmmaOp::Store:
+    case WmmaOp::AtomicAdd:
       // Other lanes may have read this memory, and may read it next.
       W.synchronize();
       Transfer(W, Access(Op, Call));
       W.synchronize();
       return nullptr;
     case WmmaOp::MultiplyAdd:
+    case WmmaOp::MultiplyScaled:
       return lowerMultiplyAdd(W, Op, Call, Warned);
+    case WmmaOp::Dequantize:
+      return lowerDequantize(W, Op, Call);
     case WmmaOp::Row:
     case WmmaOp::Column:
       return lowerCoordinate(W, Op, First);

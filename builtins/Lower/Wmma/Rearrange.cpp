@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Rearrange.h"
+#include "Lower/Wmma/Formats.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -151,12 +152,13 @@ Value *lowerConversion(Wave &W, const WmmaOp &Op, Value *Vector) {
   const Fragment &To = Op.Fragments[0], &From = Op.Fragments[1];
   // Shuffle whichever type is the narrower.
   Element Moved = bitsOf(To.Type) < bitsOf(From.Type) ? To.Type : From.Type;
-  Distributed Source{W.Target.layoutOf(From),
-                     castElements(W.B, Vector, From.Type, Moved)};
+  Distributed Source{
+      W.Target.layoutOf(From),
+      castElements(W.B, spread(W.B, Vector, From.Type), From.Type, Moved)};
   if (Op.What == WmmaOp::Transpose)
     Source = Source.transposed();
-  return castElements(W.B, relayout(W, Source, W.Target.layoutOf(To)), Moved,
-                      To.Type);
+  Value *Result = relayout(W, Source, W.Target.layoutOf(To));
+  return pack(W.B, castElements(W.B, Result, Moved, To.Type), To.Type);
 }
 
 static Value *reduceRows(Wave &W, const Distributed &From, Layout To,
@@ -194,9 +196,11 @@ Value *reduce(Wave &W, Distributed From, Element FromType, Layout To,
 
 Value *lowerReduction(Wave &W, const WmmaOp &Op, Value *Vector) {
   const Fragment &To = Op.Fragments[0], &From = Op.Fragments[1];
-  return reduce(W, {W.Target.layoutOf(From), Vector}, From.Type,
-                W.Target.layoutOf(To), To.Type, Op.Combine,
-                Op.What == WmmaOp::ReduceColumns);
+  Value *Result =
+      reduce(W, {W.Target.layoutOf(From), spread(W.B, Vector, From.Type)},
+             From.Type, W.Target.layoutOf(To), To.Type, Op.Combine,
+             Op.What == WmmaOp::ReduceColumns);
+  return pack(W.B, Result, To.Type);
 }
 
 Value *lowerCoordinate(Wave &W, const WmmaOp &Op, Value *Index) {

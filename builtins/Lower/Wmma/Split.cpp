@@ -20,6 +20,7 @@
 #include "IR/Matrix.h"
 #include "Lower/Wmma/Memory.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -58,7 +59,7 @@ public:
     if (Function *F = Call.getFunction(); !F->hasFnAttribute(LayoutAttribute))
       F->addFnAttr(LayoutAttribute, "column-major");
     if (is_contained({WmmaOp::Fill, WmmaOp::Row, WmmaOp::Column}, Op.What) ||
-        passesThrough(Op, Call))
+        passesThrough(Op, Call) || !hasTiles(Op))
       return;
     B.SetInsertPoint(&Call);
     InUse.clear();
@@ -69,7 +70,16 @@ public:
 
 private:
   Coord tilesOf(const Fragment &F) const {
-    return {F.rows() / TileEdge, std::max(F.columns() / TileEdge, 1U)};
+    return {std::max(F.rows() / TileEdge, 1U),
+            std::max(F.columns() / TileEdge, 1U)};
+  }
+
+  /// Formats and weights have layouts that depend on K, so only a product,
+  /// which keeps that whole, can split them.
+  static bool hasTiles(const WmmaOp &Op) {
+    return Op.isProduct() || none_of(Op.Fragments, [](const Fragment &F) {
+             return isFormat(F.Type) || F.IsInterleaved || F.isScale();
+           });
   }
 
   /// \p F cut down to one tile, or for a product to tiles side by side that are
@@ -102,7 +112,7 @@ private:
       if (!F.isOperand() ||
           Target.numElements(F) * bitsOf(F.Type) > 32 * MaxElementsInRegisters)
         return false;
-      if (Op.What == WmmaOp::MultiplyAdd)
+      if (Op.isProduct())
         return isCallOf(Call.getArgOperand(Numbered.index() - 1), WmmaOp::Load);
       return Op.What == WmmaOp::Load && !Op.Bounded && Call.hasOneUse() &&
              isCallOf(Call.user_back(), WmmaOp::MultiplyAdd);
@@ -147,11 +157,20 @@ private:
                             Tile->getPrimitiveSizeInBits() / 8)};
   }
 
-  Value *read(const Buffer &From, Place At,
-              std::optional<unsigned> Depth = {}) {
+  Value *read(const Buffer &From, Place At) {
     auto [Address, Alignment] = locate(From, At);
-    return B.CreateAlignedLoad(shareOf(tileOf(From.Kind, Depth)), Address,
-                               Alignment);
+    return B.CreateAlignedLoad(shareOf(tileOf(From.Kind)), Address, Alignment);
+  }
+
+  /// All of K, for a tile's rows of A or its columns of B.
+  Value *readStrip(const Buffer &From, Place At) {
+    Type *Strip = shareOf(tileOf(From.Kind, From.Kind.Size.K));
+    uint64_t Bytes = Strip->getPrimitiveSizeInBits() / 8;
+    Value *Offset = B.CreateNUWMul(From.Kind.isRight() ? At.Col : At.Row,
+                                   B.getInt32(Bytes));
+    return B.CreateAlignedLoad(Strip,
+                               B.CreateInBoundsPtrAdd(From.Memory, Offset),
+                               commonAlignment(TemporaryAlignment, Bytes));
   }
 
   void write(const Buffer &To, Place At, Value *Tile) {
@@ -217,16 +236,15 @@ private:
 
   /// Each step covers the whole of K, so it rounds and saturates as \p Op does.
   Value *splitProduct(const WmmaOp &Op, CallInst &Call) {
-    Buffer Left = spill(Op.Fragments[1], Call.getArgOperand(0)),
-           Right = spill(Op.Fragments[2], Call.getArgOperand(1)),
-           Sums = spill(Op.Fragments[3], Call.getArgOperand(2));
-    unsigned Depth = Left.Kind.Size.K;
-    Value *First = B.getInt32(0);
+    SmallVector<Buffer> Operands;
+    for (auto [F, Vector] : zip(drop_begin(Op.Fragments), Call.args()))
+      Operands.push_back(spill(F, Vector));
     return build(Op.Fragments[0], [&](Place At) {
-      return emitOnTiles(Op,
-                         {read(Left, {At.Row, First}, Depth),
-                          read(Right, {First, At.Col}, Depth), read(Sums, At)},
-                         Depth);
+      auto Tiles = map_to_vector(Operands, [&](const Buffer &From) {
+        return From.Kind.Role == FragmentUse::Accumulator ? read(From, At)
+                                                          : readStrip(From, At);
+      });
+      return emitOnTiles(Op, Tiles, Op.Fragments[0].Size.K);
     });
   }
 
@@ -284,8 +302,10 @@ private:
     switch (Op.What) {
     case WmmaOp::Load:
     case WmmaOp::Store:
+    case WmmaOp::AtomicAdd:
       return splitAccess(Op, Call);
     case WmmaOp::MultiplyAdd:
+    case WmmaOp::MultiplyScaled:
       return splitProduct(Op, Call);
     case WmmaOp::Convert:
     case WmmaOp::Transpose:

@@ -94,6 +94,9 @@ struct binder {
         : !v.data && v.rows && v.cols && v.batches ? "its pointer is null"
         : reinterpret_cast<size_t>(v.data) % sizeof(T)
             ? "its pointer is no multiple of the size of an element"
+        : (v.cols | v.stride | v.batch_stride) % per_unit<T>
+            ? "its columns and strides must be even, or they split a byte of "
+              "4-bit elements"
         : v.rows > 1 && v.stride && v.stride < v.cols && !std::is_const_v<T>
             ? "its rows overlap, since the stride is less than the columns; if "
               "it is only read, pass a pointer to const"

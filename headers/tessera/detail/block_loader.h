@@ -7,205 +7,15 @@
 /// \file
 /// The copies that a kernel's `load` asks for.
 ///
-/// Without TMA, threads copy chunks of 16 bytes. Consecutive threads fill
-/// consecutive chunks of shared memory, as AMD's loads into LDS require, and so
-/// the swizzle decides which chunk of the source each reads.
-///
 //===----------------------------------------------------------------------===//
 
 #ifndef TESSERA_DETAIL_BLOCK_LOADER_H
 #define TESSERA_DETAIL_BLOCK_LOADER_H
 
-#include "block_tiles.h"
+#include "block_copiers.h"
 
 namespace tessera::block {
 namespace detail {
-
-typedef unsigned chunk __attribute__((matrix_type(4, 1), aligned(16)));
-typedef chunk aliasing_chunk __attribute__((may_alias));
-
-/// A copy of a whole tile, as two blocks of a cluster compare it.
-struct box {
-  const void *to, *map;
-  int row, col, batch;
-
-  TESSERA_DETAIL_DEVICE bool operator==(const box &b) const {
-    return to == b.to && map == b.map && row == b.row && col == b.col &&
-           batch == b.batch;
-  }
-};
-
-/// What one run of `load` is for. Once it is inlined, most of this is constant.
-struct errand {
-  enum purpose {
-    /// Starts the copies.
-    start,
-    /// Only notes them, in `boxes`.
-    note,
-    /// Loads the chunks that are whole and aligned into `registers`.
-    fetch,
-    /// After those have been stored, copies the tiles that have other chunks.
-    mend
-  } what;
-  /// The threads that share the copies, and this one's number and wave.
-  unsigned threads, thread, wave;
-
-  const void *stage = nullptr;
-  chunk *registers = nullptr;
-  /// Whether there is a step to fetch. If not, zeros will do.
-  bool is_needed = true;
-
-  /// How many asynchronous copies this wave is sure to have started.
-  unsigned started = 0;
-
-  /// The mbarrier that the copies signal.
-  void *barrier = nullptr;
-  /// The first copies of the other block of a cluster, and whose turn it is to
-  /// load for both.
-  static constexpr unsigned most_boxes = 4;
-  box *boxes = nullptr;
-  unsigned boxes_seen = 0, turn = 0;
-};
-
-/// A row of a tensor, as a lane's part and a part that the whole wave shares.
-struct source_row {
-  unsigned own, more;
-};
-
-template <class T, int Rows, int Cols, class RowOf> struct copier {
-  using shape = tile_shape<T, Rows, Cols>;
-  using bits = std::conditional_t<
-      sizeof(stored_t<T>) == 1, unsigned char,
-      std::conditional_t<sizeof(stored_t<T>) == 2, unsigned short, unsigned>>;
-  static constexpr unsigned size = sizeof(bits), chunks = shape::bytes / 16;
-
-  errand &e;
-  char *to;
-  const tensor_fields &from;
-  /// The first column, and the batch.
-  unsigned left, batch;
-  RowOf row_of;
-
-  struct source {
-    const char *address;
-    bool exists;
-    /// If it does, the elements from there to the row's end.
-    unsigned count;
-  };
-
-  /// Where chunk `first + thread` of the tile comes from. With a constant
-  /// `first`, all of a thread's chunks can share one offset.
-  TESSERA_DETAIL_DEVICE source locate(int first, bool is_constant) const {
-    unsigned pass = 16 * e.threads, fixed = 16 * unsigned(first);
-    unsigned own = 16 * e.thread, panel = fixed / shape::panel, more = 0;
-    if (is_constant && first >= 0 && shape::panel % pass == 0 &&
-        fixed % pass == 0) {
-      own = shape::swizzle(fixed % shape::panel + own) % pass;
-      more = fixed % shape::panel / shape::line;
-    } else {
-      panel = (fixed + own) / shape::panel;
-      own = shape::swizzle((fixed + own) % shape::panel);
-    }
-    source_row row = row_of(own / shape::line, more);
-    unsigned col = own % shape::line / size,
-             across = left + panel * (shape::line / size);
-    size_t row_bytes = size_t(from.stride) * size;
-    bool exists = row.own + row.more < from.rows && batch < from.batches &&
-                  across + col < from.cols;
-    return {from.data + (row.own * row_bytes + col * size) +
-                (batch * from.batch_bytes + row.more * row_bytes +
-                 size_t(across) * size),
-            exists, from.cols - across - col};
-  }
-
-  TESSERA_DETAIL_DEVICE bool has_all_columns() const {
-    return left < from.cols && from.cols - left >= Cols;
-  }
-  /// Whether each chunk is aligned, and either exists whole or not at all.
-  TESSERA_DETAIL_DEVICE bool is_chunked() const {
-    return from.is_aligned && (from.cols * size % 16 == 0 || has_all_columns());
-  }
-
-  TESSERA_DETAIL_DEVICE bool is_full_pass(int first) const {
-    return first >= 0 && unsigned(first) + e.threads <= chunks;
-  }
-  TESSERA_DETAIL_DEVICE bool owns(int first) const {
-    return is_full_pass(first) || unsigned(first) + e.thread < chunks;
-  }
-
-  TESSERA_DETAIL_DEVICE void start_pass(int first, bool is_constant,
-                                        bool is_inside) const {
-    if (!owns(first))
-      return;
-    source s = locate(first, is_constant);
-    __builtin_block_copy(
-        to + 16 * (unsigned(first) + e.wave * unsigned(target<T>::wave_size)),
-        s.address, int(is_inside || s.exists));
-  }
-
-  /// The path for any alignment. Its loads are done when it returns.
-  TESSERA_DETAIL_DEVICE void copy_elements(int first) const {
-#pragma nounroll
-    for (; first < int(chunks); first += int(e.threads)) {
-      if (!owns(first))
-        continue;
-      source s = locate(first, false);
-      bits elements[16 / size] = {};
-#pragma unroll
-      for (unsigned i = 0; i < 16 / size; ++i)
-        if (s.exists && i < s.count)
-          __builtin_memcpy(&elements[i],
-                           __builtin_assume_aligned(s.address + i * size, size),
-                           size);
-      __builtin_memcpy(
-          __builtin_assume_aligned(to + 16 * (unsigned(first) + e.thread), 16),
-          elements, 16);
-    }
-  }
-
-  /// Thread t holds chunks t, t + threads and so on of the whole stage.
-  TESSERA_DETAIL_DEVICE void pass_through_registers() const {
-    auto offset = unsigned(to - static_cast<const char *>(e.stage)) / 16;
-    int start = -int(offset % e.threads);
-    if (e.what == errand::mend) {
-      if (__builtin_expect(!is_chunked(), false))
-        copy_elements(start);
-      return;
-    }
-#pragma unroll
-    for (unsigned i = 0; i <= (chunks + 127) / 128; ++i) {
-      int first = start + int(i * e.threads);
-      if (first >= int(chunks) || !owns(first))
-        continue;
-      source s = locate(first, true);
-      e.registers[offset / e.threads + i] = __builtin_block_fetch<chunk>(
-          s.address, int(s.exists & is_chunked() & e.is_needed));
-    }
-  }
-
-  /// The passes of a usual copy are unrolled. `is_inside` says that all of its
-  /// elements exist.
-  TESSERA_DETAIL_DEVICE void start(bool is_usual, bool is_inside) const {
-    if (__builtin_expect(is_usual && is_chunked(), true)) {
-#pragma unroll
-      for (unsigned i = 0; i < (chunks + 127) / 128; ++i)
-        if (i * e.threads < chunks)
-          start_pass(int(i * e.threads), true, is_inside);
-    } else if (is_chunked()) {
-#pragma nounroll
-      for (unsigned first = 0; first < chunks; first += e.threads)
-        start_pass(int(first), false, false);
-    } else {
-      copy_elements(0);
-      if constexpr (target<T>::feed == by_boxes)
-        __builtin_block_fence_shared();
-      return;
-    }
-    e.started += chunks / e.threads;
-    if constexpr (target<T>::feed == by_boxes)
-      __builtin_block_track(e.barrier);
-  }
-};
 
 inline constexpr char
     is_other_type[] =
@@ -232,7 +42,7 @@ public:
       if constexpr (detail::target<T>::feed == detail::by_boxes)
         if (copy_box(to,
                      {&to, f.address_of_map(), int(top),
-                      int(unsigned(col) * Cols), batch},
+                      int(unsigned(col) * (Cols / detail::per_unit<T>)), batch},
                      std::is_const_v<U> && f.has_map))
           return;
       auto chunks = share_out(to, f, col, batch,
@@ -249,6 +59,23 @@ public:
                          (unsigned(batch) < f.batches),
                      true);
     }
+  }
+
+  /// Likewise for scales, whose tensor has a row for each row of A or column of
+  /// B.
+  template <class T, int Rows, int Blocks, class U, int M, int N>
+  TESSERA_DETAIL_DEVICE void copy(scales<T, Rows, Blocks> &to,
+                                  const tensor<U, M, N> &from, int row, int col,
+                                  int batch = 0) const {
+    if constexpr (fits<T, Rows, Blocks, U, M, N>)
+      detail::scale_copier<scales<T, Rows, Blocks>>{
+          *e,
+          reinterpret_cast<char *>(&to),
+          detail::access::fields(from),
+          unsigned(row) * Rows,
+          unsigned(col) * Blocks,
+          unsigned(batch)}
+          .run();
   }
 
   /// Fills each row `r` of `to` from the row `index(r)` of `from`, `col` tiles
@@ -302,7 +129,7 @@ private:
     return {*e,
             reinterpret_cast<char *>(&to),
             from,
-            unsigned(col) * Cols,
+            unsigned(col) * (Cols / detail::per_unit<T>),
             unsigned(batch),
             row_of};
   }

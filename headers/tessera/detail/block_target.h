@@ -21,7 +21,7 @@
 namespace tessera::block::detail {
 
 using size_t = decltype(sizeof 0);
-using wmma::detail::scalar_t;
+using wmma::detail::carrier_t, wmma::detail::per_unit, wmma::detail::scalar_t;
 
 /// How tiles get to shared memory: through registers, by asynchronous copies
 /// that end in groups or are counted, or by TMA.

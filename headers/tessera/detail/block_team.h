@@ -17,7 +17,7 @@
 
 namespace tessera::block {
 
-using wmma::reduce_op;
+using wmma::full_precision, wmma::reduce_op;
 
 /// Whether each row of a team's accumulators lies within one wave, as
 /// reductions of rows need, and an accumulator that is the A of a product.
@@ -70,7 +70,7 @@ namespace detail {
 
 /// An accumulator's `x` as the one value that the builtins take.
 template <class Accumulator> struct held {
-  typedef scalar_t<typename Accumulator::element_type> share
+  typedef carrier_t<typename Accumulator::element_type> share
       __attribute__((matrix_type(Accumulator::num_elements, 1)));
   typedef share aliasing_share __attribute__((may_alias));
 
@@ -86,6 +86,8 @@ template <class Accumulator> struct held {
 template <class Factor> struct factor;
 template <class T, int Rows, int Cols> struct factor<tile<T, Rows, Cols>> {
   using tag = tile_tag<T, Rows, Cols>;
+  using element_type = T;
+  static constexpr int cols = Cols;
   TESSERA_DETAIL_DEVICE static const void *get(const tile<T, Rows, Cols> &t) {
     return &t;
   }
@@ -93,6 +95,8 @@ template <class T, int Rows, int Cols> struct factor<tile<T, Rows, Cols>> {
 template <class T, int Rows, int Cols>
 struct factor<transposed_tile<T, Rows, Cols>> {
   using tag = tile_tag<T, Rows, Cols, true>;
+  using element_type = T;
+  static constexpr int cols = Rows;
   TESSERA_DETAIL_DEVICE static const void *
   get(transposed_tile<T, Rows, Cols> t) {
     return &t.original;
@@ -137,8 +141,8 @@ inline constexpr char
     cannot_add[] =
         "'add' needs a tensor of float or int; store a partial sum to "
         "a batch of its own instead",
-    has_one_column[] = "a per_row is loaded and stored element by element, "
-                       "with 'x[i]' and 'row(i)'";
+    are_other_scales[] = "this product needs {}x{} scales for A and {}x{} for "
+                         "B, of one type, since each covers {} terms";
 
 template <class Accumulator, int Rows, int Cols>
 inline constexpr bool fits =
@@ -179,7 +183,46 @@ TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum,
                   detail::held<A>::get(a), detail::factor<B>::get(b)));
 }
 
+/// `sum += (a * a_scales) * (b * b_scales)`, for MXFP8, MXFP4 and NVFP4.
+template <class Team, class T, int M, int N, class A, class SA, int RowsA,
+          int BlocksA, class B, class SB, int RowsB, int BlocksB,
+          class LeftTag = typename detail::factor<A>::tag,
+          class RightTag = typename detail::factor<B>::tag>
+TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum, const A &a,
+                                const scales<SA, RowsA, BlocksA> &a_scales,
+                                const B &b,
+                                const scales<SB, RowsB, BlocksB> &b_scales) {
+  using S = accumulator<Team, T, M, N>;
+  using H = detail::held<S>;
+  constexpr int k = detail::factor<A>::cols,
+                length = __is_same(detail::scalar_t<SA>, e8m0) ? 32 : 16;
+  constexpr bool do_fit =
+      __is_same(detail::scalar_t<SA>, detail::scalar_t<SB>) && RowsA == M &&
+      RowsB == N && BlocksA * length == k && BlocksB == BlocksA;
+  if constexpr (detail::require<do_fit, detail::are_other_scales, M, k / length,
+                                N, k / length, length>)
+    H::set(sum, __builtin_block_mma_scaled<typename H::share>(
+                    typename S::tag(), LeftTag(), RightTag(), length,
+                    H::get(sum), detail::factor<A>::get(a),
+                    detail::factor<B>::get(b), &a_scales, &b_scales));
+}
+
 #undef TESSERA_DETAIL_PRODUCT
+
+/// As the first two, with `full_precision`: see wmma::full_precision.
+template <class Team, class T, int M, int N, class A, class B>
+TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum, const A &a,
+                               const B &b, wmma::full_precision_t) {
+  using right = detail::scalar_t<typename detail::factor<B>::element_type>;
+  if constexpr (wmma::detail::sums_coarsely<right, right>) {
+    using H = detail::held<accumulator<Team, T, M, N>>;
+    accumulator<Team, T, M, N> terms{};
+    mma(terms, a, b);
+    H::set(sum, H::get(sum) + H::get(terms));
+  } else {
+    mma(sum, a, b);
+  }
+}
 
 /// Converts each element as by `static_cast`. It stays at its index.
 template <class Team, class To, class From, int Rows, int Cols>
@@ -249,22 +292,17 @@ TESSERA_DETAIL_DEVICE void add(const tensor<U, Rows, Cols> &to,
                                const accumulator<Team, T, M, N> &from, int row,
                                int col, int batch = 0) {
   using A = accumulator<Team, U, M, N>;
+  constexpr bool can_add =
+      __is_same(U, float) || __is_same(U, int) || std::is_const_v<U>;
   if constexpr (detail::require<!std::is_const_v<U>, detail::is_read_only> &&
-                        detail::require < __is_same(U, float) ||
-                    __is_same(U, int) || std::is_const_v<U>,
-                detail::cannot_add >
-                        &&detail::require<N != 1, detail::has_one_column> &&
-                    detail::fits<accumulator<Team, T, M, N>, Rows, Cols>) {
+                detail::require<can_add, detail::cannot_add> &&
+                detail::fits<accumulator<Team, T, M, N>, Rows, Cols>) {
     detail::window w = detail::window_of(to, row, col, batch);
     A terms;
     convert(terms, from);
-#pragma unroll
-    for (int i = 0; i < A::num_elements; ++i)
-      if (A::row(i) < w.rows && A::col(i) < w.cols)
-        __scoped_atomic_fetch_add(
-            static_cast<U *>(w.corner) + A::col(i) +
-                detail::size_t(A::row(i)) * detail::access::fields(to).stride,
-            terms.x[i], __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    __builtin_block_add(typename A::tag(), detail::held<A>::get(terms),
+                        w.corner, detail::access::fields(to).stride, w.rows,
+                        w.cols);
   }
 }
 

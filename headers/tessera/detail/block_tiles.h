@@ -33,9 +33,19 @@ template <class T, int Rows, int Cols, bool IsTransposed = false>
 using tile_tag =
     tile_kind<scalar_t<T>, Rows, Cols, __is_same(T, tf32), IsTransposed>;
 
+/// The element of column `col`, which lies in `unit`.
+template <class T> TESSERA_DETAIL_DEVICE T &element_at(T *unit, int) {
+  return *unit;
+}
+template <class T>
+TESSERA_DETAIL_DEVICE const T element_at(const packed<T> *unit, int col) {
+  return (*unit)[col & 1];
+}
+
 template <class T, int Rows, int Cols> struct tile_shape {
   static constexpr unsigned checked = sizeof(tile_tag<T, Rows, Cols>),
-                            row_bytes = greater(Cols, 1) * sizeof(stored_t<T>),
+                            row_bytes = greater(Cols / per_unit<T>, 1) *
+                                        sizeof(stored_t<T>),
                             line = line_bytes(row_bytes),
                             panel = greater(Rows, 1) * line,
                             bytes = greater(Rows, 1) * row_bytes * checked;
@@ -45,6 +55,10 @@ template <class T, int Rows, int Cols> struct tile_shape {
     return __builtin_block_swizzle<unsigned>(tile_tag<T, Rows, Cols>(), offset);
   }
 };
+
+inline constexpr char are_bad_scales[] =
+    "there are no such {}x{} scales; use e8m0 or e4m3, up to 256 rows, and a "
+    "multiple of 4 blocks";
 
 } // namespace detail
 
@@ -62,16 +76,42 @@ public:
   tile &operator=(const tile &) = delete;
 
   TESSERA_DETAIL_DEVICE detail::stored_t<T> operator()(int row, int col) const {
-    unsigned byte = unsigned(col) * unsigned(sizeof(detail::stored_t<T>));
-    return *reinterpret_cast<const detail::stored_t<T> *>(
-        bytes + byte / shape::line * shape::panel +
-        __builtin_block_locate<unsigned>(detail::tile_tag<T, Rows, Cols>(),
-                                         unsigned(row) * shape::line +
-                                             byte % shape::line));
+    unsigned byte = unsigned(col) / detail::per_unit<T> *
+                    unsigned(sizeof(detail::stored_t<T>));
+    return detail::element_at(
+        reinterpret_cast<const storage_t<detail::stored_t<T>> *>(
+            bytes + byte / shape::line * shape::panel +
+            __builtin_block_locate<unsigned>(detail::tile_tag<T, Rows, Cols>(),
+                                             unsigned(row) * shape::line +
+                                                 byte % shape::line)),
+        col);
   }
 
 private:
   alignas(8 * shape::line) char bytes[shape::bytes];
+};
+
+/// The scales of a tile in a stage: for each of its `Rows` rows of A, or
+/// columns of B, one for each of `Blocks` blocks along K.
+template <class T, int Rows, int Blocks>
+class TESSERA_DETAIL_MARK("memory") scales
+    : detail::requirement<(__is_same(detail::scalar_t<T>, e8m0) ||
+                           __is_same(detail::scalar_t<T>, e4m3)) &&
+                              (Rows > 0 && Rows <= 256 && Blocks > 0 &&
+                               Blocks % 4 == 0),
+                          detail::are_bad_scales, Rows, Blocks> {
+public:
+  static constexpr int rows = Rows, cols = Blocks;
+
+  scales() = delete;
+  scales(const scales &) = delete;
+  scales &operator=(const scales &) = delete;
+
+private:
+  /// As tcgen05 reads them: 512 bytes hold 4 blocks of 128 rows.
+  alignas(
+      128) char bytes[detail::greater((Rows + 127) / 128 * (Blocks / 4), 1) *
+                      512];
 };
 
 /// A tile, to be read by a product with its rows and columns exchanged.
@@ -113,6 +153,7 @@ struct tensor_fields {
   alignas(128) unsigned long long map[16];
 #endif
   char *data;
+  /// Two 4-bit elements count as one column.
   unsigned rows, cols, batches, stride;
   size_t batch_bytes;
   /// Whether every row starts at a multiple of 16 bytes.
@@ -124,7 +165,10 @@ struct tensor_fields {
 
 struct access;
 
-inline constexpr char is_empty_tile[] = "a tensor's tiles cannot be {}x{}";
+inline constexpr char is_empty_tile[] = "a tensor's tiles cannot be {}x{}",
+                      is_split_tile[] =
+                          "a tensor of 4-bit elements must be const, and its "
+                          "tiles cannot have an odd number of columns";
 
 } // namespace detail
 
@@ -132,11 +176,21 @@ inline constexpr char is_empty_tile[] = "a tensor's tiles cannot be {}x{}";
 /// its edges are padded with zeros. With a `const T` it is only read.
 template <class T, int Rows, int Cols>
 class tensor : detail::requirement<(Rows > 0 && Cols > 0),
-                                   detail::is_empty_tile, Rows, Cols> {
+                                   detail::is_empty_tile, Rows, Cols>,
+               detail::requirement<detail::per_unit<T> == 1 ||
+                                       (std::is_const_v<T> && Cols % 2 == 0),
+                                   detail::is_split_tile> {
+  using unit = storage_t<T>;
+  static constexpr int per_unit = detail::per_unit<T>, width = Cols / per_unit;
+
 public:
-  template <class U, class = std::enable_if_t<std::is_convertible_v<U *, T *>>>
-  tensor(const detail::checked_view<U> &v) : fields() {
+  template <class U,
+            class = std::enable_if_t<std::is_convertible_v<U *, unit *>>>
+  tensor(detail::checked_view<U> v) : fields() {
     constexpr long long size = sizeof(T);
+    v.cols /= per_unit;
+    v.stride /= per_unit;
+    v.batch_stride /= per_unit;
     fields.data =
         reinterpret_cast<char *>(const_cast<std::remove_cv_t<U> *>(v.data));
     fields.rows = unsigned(v.rows);
@@ -156,7 +210,7 @@ public:
         v.describe(
             &fields,
             {v.data, v.rows, v.cols, v.stride, v.batches, v.batch_stride}, size,
-            is_read ? Rows : 16, int(detail::line_bytes(Cols * size)));
+            is_read ? Rows : 16, int(detail::line_bytes(width * size)));
   }
 
   /// TMA can use a tensor only where launch has put it, so pass it by
@@ -165,26 +219,31 @@ public:
   tensor(tensor &&) = default;
 
   TESSERA_DETAIL_WRAPPER int rows() const { return int(fields.rows); }
-  TESSERA_DETAIL_WRAPPER int cols() const { return int(fields.cols); }
+  TESSERA_DETAIL_WRAPPER int cols() const {
+    return int(fields.cols) * per_unit;
+  }
   TESSERA_DETAIL_WRAPPER int batches() const { return int(fields.batches); }
   TESSERA_DETAIL_WRAPPER int tiles_down() const {
     return int((fields.rows + Rows - 1) / Rows);
   }
   TESSERA_DETAIL_WRAPPER int tiles_across() const {
-    return int((fields.cols + Cols - 1) / Cols);
+    return int((fields.cols + width - 1) / width);
   }
 
   TESSERA_DETAIL_WRAPPER bool contains(int row, int col, int batch = 0) const {
-    return unsigned(row) < fields.rows && unsigned(col) < fields.cols &&
+    return unsigned(row) < fields.rows &&
+           unsigned(col) / per_unit < fields.cols &&
            unsigned(batch) < fields.batches;
   }
   /// An element that it contains. These count elements, not tiles.
-  TESSERA_DETAIL_DEVICE T &operator()(int row, int col, int batch = 0) const {
-    return reinterpret_cast<T *>(
-        fields.data +
-        unsigned(batch) *
-            fields.batch_bytes)[detail::size_t(unsigned(row)) * fields.stride +
-                                unsigned(col)];
+  TESSERA_DETAIL_DEVICE decltype(auto) operator()(int row, int col,
+                                                  int batch = 0) const {
+    return detail::element_at(
+        reinterpret_cast<unit *>(fields.data +
+                                 unsigned(batch) * fields.batch_bytes) +
+            (detail::size_t(unsigned(row)) * fields.stride +
+             unsigned(col) / per_unit),
+        col);
   }
 
 private:

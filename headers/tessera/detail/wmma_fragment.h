@@ -12,6 +12,7 @@
 #ifndef TESSERA_DETAIL_WMMA_FRAGMENT_H
 #define TESSERA_DETAIL_WMMA_FRAGMENT_H
 
+#include "../formats.h"
 #include "config.h"
 #include "sdk_types.h"
 
@@ -26,6 +27,22 @@
 #define TESSERA_DETAIL_ACCESS(arguments) TESSERA_DETAIL_WRAPPER
 #endif
 
+/// An error at each call for which `condition` is a constant, and holds.
+#define TESSERA_DETAIL_REFUSE(condition, message)                              \
+  _Pragma("clang diagnostic push")                                             \
+      _Pragma("clang diagnostic ignored \"-Wgcc-compat\"")                     \
+          __attribute__((diagnose_if(condition, message, "error"))) _Pragma(   \
+              "clang diagnostic pop")
+
+/// For a function that takes a pointer to `T` and a stride `ld`.
+#define TESSERA_DETAIL_WHOLE_BYTES                                             \
+  TESSERA_DETAIL_REFUSE(                                                       \
+      detail::is_unpacked<T>,                                                  \
+      "4-bit elements lie two to a byte; pass a pointer to packed<T>")         \
+  TESSERA_DETAIL_REFUSE(ld % detail::per_unit<T> != 0,                         \
+                        "an odd stride splits a byte of 4-bit elements; pad "  \
+                        "each row or column to an even length")
+
 namespace tessera::wmma {
 
 struct matrix_a;
@@ -34,8 +51,16 @@ struct accumulator;
 /// One value for each row of an accumulator of the same shape. Every lane that
 /// holds part of a row has a copy of that row's value.
 struct per_row;
+/// Likewise, one value for each column.
+struct per_col;
+/// One value for each `Block` elements along K: M x K / Block of them for a
+/// matrix_a, and K / Block x N for a matrix_b.
+template <int Block> struct scale_a;
+template <int Block> struct scale_b;
 struct row_major;
 struct col_major;
+/// The layout of weights that `interleave` has packed.
+struct interleaved;
 
 namespace precision {
 /// A `float` of which a product uses at least the top ten mantissa bits.
@@ -44,6 +69,11 @@ struct tf32;
 
 enum layout_t { mem_row_major, mem_col_major };
 enum class reduce_op { sum, max, min };
+
+/// Asks that products of 8-bit floats be added to their sums in `float`, on the
+/// GPUs whose matrix unit keeps fewer bits.
+inline constexpr struct full_precision_t {
+} full_precision;
 
 /// How many rows and columns, counted from a tile's corner, exist in memory.
 /// Either may exceed the tile's, or be zero or negative. An unsigned count in
@@ -87,7 +117,8 @@ private:
 namespace detail {
 
 /// Names a fragment type to the builtins. The plugin checks each instantiation,
-/// and adds the constants `num_elements` and `wave_size` to it.
+/// and adds the constants `num_elements`, `num_storage_elements` and
+/// `wave_size`.
 template <int Use, int M, int N, int K, class Element, int Order, bool IsTF32>
 struct [[clang::annotate("tessera.wmma.kind")]] kind {};
 
@@ -96,7 +127,12 @@ inline constexpr int use_code = __is_same(Use, matrix_a)      ? 0
                                 : __is_same(Use, matrix_b)    ? 1
                                 : __is_same(Use, accumulator) ? 2
                                 : __is_same(Use, per_row)     ? 3
+                                : __is_same(Use, per_col)     ? 4
                                                               : -1;
+template <int Block>
+inline constexpr int use_code<scale_a<Block>> = 5 + 8 * (Block < 0 ? 0 : Block);
+template <int Block>
+inline constexpr int use_code<scale_b<Block>> = use_code<scale_a<Block>> + 1;
 
 /// Stands for no layout in a type, and for the type's own in an access.
 inline constexpr int own_order = 2;
@@ -105,7 +141,8 @@ template <class Layout>
 inline constexpr int order_code = __is_same(Layout, row_major)   ? mem_row_major
                                   : __is_same(Layout, col_major) ? mem_col_major
                                   : __is_same(Layout, void)      ? own_order
-                                                                 : -1;
+                                  : __is_same(Layout, interleaved) ? 3
+                                                                   : -1;
 
 template <class T> struct storage {
   using type = T;
@@ -114,14 +151,94 @@ template <> struct storage<precision::tf32> {
   using type = float;
 };
 
-/// `T` as the builtins see it: tf32 and the SDKs' classes are built-in types.
+template <class T> struct storage<packed<T>> {
+  using type = T;
+};
+
+/// `T` as the builtins see it: tf32 and the SDKs' classes are built-in types or
+/// formats.
 template <class T> struct scalar {
-  using type = tessera::detail::builtin_type_t<typename storage<T>::type>;
+  using type = tessera::detail::format_of<
+      tessera::detail::builtin_type_t<typename storage<T>::type>>;
 };
 template <class T> struct scalar<const T> {
   using type = const typename scalar<T>::type;
 };
 template <class T> using scalar_t = typename scalar<T>::type;
+
+/// The built-in type that carries the bits of `T`.
+template <class T>
+using carrier_t =
+    typename tessera::detail::choice<tessera::detail::is_format<scalar_t<T>>,
+                                     unsigned char, scalar_t<T>>::type;
+
+/// How many elements of `T` lie in one element of an array.
+template <class T>
+inline constexpr int per_unit =
+    tessera::detail::format_traits<scalar_t<__remove_cv(T)>>::bits == 4 ? 2 : 1;
+
+/// Whether an array of `T` has a byte for each element of 4 bits.
+template <class T> inline constexpr bool is_unpacked = per_unit<T> == 2;
+template <class T> inline constexpr bool is_unpacked<packed<T>> = false;
+template <class T> inline constexpr bool is_unpacked<const T> = is_unpacked<T>;
+
+/// Whether this GPU's matrix unit keeps fewer bits than `float` has, as it sums
+/// products of these types.
+template <class A, class B>
+inline constexpr bool sums_coarsely =
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890 && __CUDA_ARCH__ < 1000
+    (__is_same(A, e4m3) || __is_same(A, e5m2)) &&
+    (__is_same(B, e4m3) || __is_same(B, e5m2));
+#else
+    false;
+#endif
+
+/// The `x` of a fragment that has two elements in each byte.
+template <class T, int Bytes> struct nibbles {
+  class reference {
+  public:
+    TESSERA_DETAIL_WRAPPER reference(packed<T> &byte, int half)
+        : pair(byte), which(half) {}
+    reference(const reference &) = default;
+    TESSERA_DETAIL_WRAPPER operator T() const { return pair[which]; }
+    template <class U, class = decltype(static_cast<U>(T())),
+              typename tessera::detail::choice<tessera::detail::is_format<U>,
+                                               void, int>::type = 0>
+    TESSERA_DETAIL_WRAPPER explicit operator U() const {
+      return static_cast<U>(pair[which]);
+    }
+    TESSERA_DETAIL_WRAPPER unsigned char bits() const {
+      return pair[which].bits();
+    }
+    TESSERA_DETAIL_WRAPPER reference &operator=(T value) {
+      pair.set(which, value);
+      return *this;
+    }
+    TESSERA_DETAIL_WRAPPER reference &operator=(const reference &other) {
+      return *this = other.pair[other.which];
+    }
+
+  private:
+    packed<T> &pair;
+    int which;
+  };
+
+  TESSERA_DETAIL_WRAPPER reference operator[](int i) {
+    return {pairs[i >> 1], i & 1};
+  }
+  TESSERA_DETAIL_WRAPPER const T operator[](int i) const {
+    return pairs[i >> 1][i & 1];
+  }
+
+  packed<T> pairs[Bytes];
+};
+
+template <class T, int Count, int Units> struct elements {
+  using type = nibbles<T, Units>;
+};
+template <class T, int Count> struct elements<T, Count, Count> {
+  using type = T[Count];
+};
 
 template <class Use, int M, int N, int K, class T, class Layout>
 using kind_for = kind<use_code<Use>, M, N, K, scalar_t<T>, order_code<Layout>,
@@ -144,9 +261,11 @@ struct fragment {
 
   static constexpr int num_elements =
       detail::kind_for<Use, M, N, K, T, Layout>::num_elements;
-  static constexpr int num_storage_elements = num_elements;
+  static constexpr int num_storage_elements =
+      detail::kind_for<Use, M, N, K, T, Layout>::num_storage_elements;
 
-  alignas(8) storage_element_type x[num_elements];
+  alignas(8) typename detail::elements<storage_element_type, num_elements,
+                                       num_storage_elements>::type x;
 
   /// The row of the tile in which `x[i]` lies.
   TESSERA_DETAIL_WRAPPER static int row(int i) {
@@ -168,15 +287,39 @@ template <class Use, int M, int N, int K, class T, class Layout>
 struct view<fragment<Use, M, N, K, T, Layout>> {
   using type = fragment<Use, M, N, K, T, Layout>;
   using tag = kind_for<Use, M, N, K, T, Layout>;
-  using element = scalar_t<T>;
-  typedef element share __attribute__((matrix_type(type::num_elements, 1)));
+  using element = carrier_t<T>;
+  typedef element share
+      __attribute__((matrix_type(type::num_storage_elements, 1)));
   typedef share aliasing_share __attribute__((may_alias));
 
+  using scalar = scalar_t<T>;
+  static constexpr int block = use_code<Use> / 8 ? use_code<Use> / 8 : 1;
+  static constexpr bool is_left =
+                            __is_same(Use, matrix_a) || use_code<Use> % 8 == 5,
+                        is_right =
+                            __is_same(Use, matrix_b) || use_code<Use> % 8 == 6;
+  static constexpr int rows = is_right                  ? K / block
+                              : __is_same(Use, per_col) ? 1
+                                                        : M,
+                       cols = is_left                   ? K / block
+                              : __is_same(Use, per_row) ? 1
+                                                        : N;
+  static constexpr bool is_interleaved = __is_same(Layout, interleaved),
+                        is_by_columns = __is_same(Layout, col_major) ||
+                                        (is_interleaved && is_right);
+
+  /// Whether an extent ends within a byte, or within interleaved elements.
+  TESSERA_DETAIL_WRAPPER static constexpr bool is_split_by(extent e) {
+    int length = is_by_columns ? e.rows : e.cols;
+    return length > 0 && length < (is_by_columns ? rows : cols) &&
+           length % (per_unit<T> * (is_interleaved ? 32 : 1)) != 0;
+  }
+
   TESSERA_DETAIL_WRAPPER static share get(const type &f) {
-    return *reinterpret_cast<const aliasing_share *>(f.x);
+    return *reinterpret_cast<const aliasing_share *>(&f.x);
   }
   TESSERA_DETAIL_WRAPPER static void set(type &f, share value) {
-    *reinterpret_cast<aliasing_share *>(f.x) = value;
+    *reinterpret_cast<aliasing_share *>(&f.x) = value;
   }
 };
 

@@ -50,7 +50,7 @@ template <class Tile> __attribute__((device)) Tile numbered{};
 /// Some of NVIDIA's layouts are secret, so this loads the numbers of the rows
 /// and columns as it would any tile.
 template <class V, class Use, int Rows, int Cols, bool ByRows, class Located>
-TESSERA_DETAIL_WRAPPER void locate(Located &all) {
+TESSERA_DETAIL_WRAPPER void locate_by_loading(Located &all) {
   using tile = numbers<typename V::element, Rows, Cols, ByRows>;
   for (int axis = 0; axis < 2; ++axis) {
     typename V::share loaded = __builtin_wmma_load<typename V::share>(
@@ -61,9 +61,7 @@ TESSERA_DETAIL_WRAPPER void locate(Located &all) {
   }
 }
 
-#else
-
-#if defined(__AMDGCN__)
+#elif defined(__AMDGCN__)
 TESSERA_DETAIL_WRAPPER bool is_first_lane() {
   return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) == 0;
 }
@@ -76,15 +74,19 @@ TESSERA_DETAIL_WRAPPER bool is_first_lane() { return true; }
 TESSERA_DETAIL_WRAPPER int word_of_holder(bool, int word) { return word; }
 #endif
 
-template <class V, class Use, int Rows, int Cols, bool ByRows, class Located>
+template <class V, class Use, class Located>
 TESSERA_DETAIL_WRAPPER void locate(Located &all) {
-  for (int i = 0; i < V::type::num_elements; ++i) {
-    all.row[i] = V::type::row(i);
-    all.col[i] = V::type::col(i);
-  }
-}
-
+#if defined(__NVPTX__)
+  if constexpr (use_code<Use> <= use_code<accumulator> && !V::is_interleaved &&
+                !tessera::detail::is_format<typename V::scalar>)
+    locate_by_loading<V, Use, V::rows, V::cols, !V::is_by_columns>(all);
+  else
 #endif
+    for (int i = 0; i < V::type::num_elements; ++i) {
+      all.row[i] = V::type::row(i);
+      all.col[i] = V::type::col(i);
+    }
+}
 
 /// Gives every lane the \p value of the first that \p holds it.
 TESSERA_DETAIL_WRAPPER double value_of_holder(bool holds, double value) {
@@ -136,14 +138,11 @@ print_fragment(const fragment<Use, M, N, K, T, Layout> &f,
                const char *label = nullptr) {
   using V = detail::view<fragment<Use, M, N, K, T, Layout>>;
   constexpr int count = V::type::num_elements;
-  constexpr int rows = __is_same(Use, matrix_b) ? K : M;
-  constexpr int cols = __is_same(Use, per_row)    ? 1
-                       : __is_same(Use, matrix_a) ? K
-                                                  : N;
-  constexpr int width = cols < 16 ? cols : 16;
+  constexpr int rows = V::rows, cols = V::cols;
+  constexpr int width = cols % 4 ? 1 : cols < 16 ? cols : 16;
 
   detail::located<count> all;
-  detail::locate<V, Use, rows, cols, !__is_same(Layout, col_major)>(all);
+  detail::locate<V, Use>(all);
 
   if (label && detail::is_first_lane())
     __builtin_printf("%s\n", label);
@@ -155,7 +154,7 @@ print_fragment(const fragment<Use, M, N, K, T, Layout> &f,
         if (unsigned col = all.col[i] - first;
             all.row[i] == row && col < width) {
           values[col] = static_cast<double>(
-              __builtin_bit_cast(typename V::element, f.x[i]));
+              __builtin_bit_cast(typename V::scalar, f.x[i]));
           held |= 1U << col;
         }
       for (int col = 0; col < width; ++col)

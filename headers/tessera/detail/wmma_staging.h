@@ -20,20 +20,25 @@ namespace tessera::wmma {
 /// bytes apart, so any eight in a row start in different banks, and fragments
 /// load from it without bank conflicts.
 template <class T, int Rows, int Cols> struct shared_tile {
+  static_assert(!detail::is_unpacked<T>,
+                "a shared_tile holds 4-bit elements as packed<T>");
   static_assert(Rows > 0 && Cols > 0 && 16 % sizeof(T) == 0 &&
-                    Cols * sizeof(T) % 16 == 0,
+                    Cols * sizeof(T) % (16 * detail::per_unit<T>) == 0,
                 "a shared_tile's row must be a multiple of 16 bytes");
 
   /// The `ld` to pass to load_matrix_sync and store_matrix_sync.
-  static constexpr unsigned stride = (Cols * sizeof(T) | 16) / sizeof(T);
+  static constexpr unsigned stride =
+      (Cols * sizeof(T) | 16 * detail::per_unit<T>) / sizeof(T);
 
-  alignas(32) T data[Rows * stride];
+  alignas(32) T data[Rows * stride / detail::per_unit<T>];
 
   TESSERA_DETAIL_WRAPPER T *at(int row, int col) {
-    return data + row * int(stride) + col;
+    return data + row * int(stride / detail::per_unit<T>) +
+           col / detail::per_unit<T>;
   }
   TESSERA_DETAIL_WRAPPER const T *at(int row, int col) const {
-    return data + row * int(stride) + col;
+    return data + row * int(stride / detail::per_unit<T>) +
+           col / detail::per_unit<T>;
   }
 };
 
@@ -62,8 +67,8 @@ template <int Threads, class T, int Rows, int Cols, class Copy>
 TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
                                            unsigned thread, Copy copy) {
   static_assert(Threads > 0, "a copy needs at least one thread");
-  constexpr unsigned width = 16 / sizeof(T), across = Cols / width,
-                     chunks = Rows * across;
+  constexpr unsigned width = 16 * per_unit<T> / sizeof(T),
+                     across = Cols / width, chunks = Rows * across;
   __builtin_assume(thread < Threads);
 #pragma unroll 16
   for (unsigned first = 0; first < chunks; first += Threads) {
@@ -77,18 +82,28 @@ TESSERA_DETAIL_WRAPPER void for_each_chunk(const shared_tile<T, Rows, Cols> &,
   }
 }
 
+/// \p count elements of `T`, in elements of an array. A half would be lost.
+template <class T, class Count>
+TESSERA_DETAIL_WRAPPER Count in_units(Count count) {
+  if (count % per_unit<T>)
+    __builtin_trap();
+  return count / per_unit<T>;
+}
+
+/// `ld` counts the elements of the array.
 template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_WRAPPER void copy_chunks(shared_tile<T, Rows, Cols> &to,
                                         const T *from, unsigned ld,
                                         unsigned thread) {
   for_each_chunk<Threads>(
       to, thread,
-      [&](unsigned row, unsigned more_rows, unsigned col)
-          __attribute__((always_inline)) {
-            __builtin_wmma_copy_async(
-                to.at(int(row), int(col)) + more_rows * to.stride,
-                from + (size_t(row) * ld + col) + size_t(more_rows) * ld);
-          });
+      [&](unsigned row, unsigned more_rows,
+          unsigned col) __attribute__((always_inline)) {
+        __builtin_wmma_copy_async(
+            to.at(int(row), int(col)) + more_rows * (to.stride / per_unit<T>),
+            from +
+                (size_t(row) * ld + col / per_unit<T>)+size_t(more_rows) * ld);
+      });
 }
 
 } // namespace detail
@@ -99,30 +114,39 @@ TESSERA_DETAIL_WRAPPER void copy_chunks(shared_tile<T, Rows, Cols> &to,
 template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_ACCESS("0 1")
 void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
-                unsigned thread) {
+                unsigned thread) TESSERA_DETAIL_WHOLE_BYTES {
   detail::note_copy(&to, from, ld, Rows, Cols, Threads, thread,
-                    Rows * Cols * sizeof(T) / 16);
-  detail::copy_chunks<Threads>(to, from, ld, thread);
+                    Rows * Cols * sizeof(T) / detail::per_unit<T> / 16);
+  detail::copy_chunks<Threads>(to, from, detail::in_units<T>(ld), thread);
 }
 
 /// As above, with zeros outside `e`, from any pointer and stride.
 template <int Threads, class T, int Rows, int Cols>
 TESSERA_DETAIL_ACCESS("0 1")
 void copy_async(shared_tile<T, Rows, Cols> &to, const T *from, unsigned ld,
-                unsigned thread, extent e) {
+                unsigned thread, extent e) TESSERA_DETAIL_WHOLE_BYTES
+    TESSERA_DETAIL_REFUSE(
+        e.cols > 0 && e.cols < Cols && e.cols % detail::per_unit<T> != 0,
+        "this extent splits a byte of 4-bit elements; pad the matrix") {
+  constexpr int per_unit = detail::per_unit<T>;
   detail::note_copy(&to, from, ld, e.rows, e.cols, Threads, thread,
-                    Rows * Cols * sizeof(T) / 16);
+                    Rows * Cols * sizeof(T) / per_unit / 16);
+  ld = detail::in_units<T>(ld);
   auto address = static_cast<unsigned>(reinterpret_cast<detail::size_t>(from));
   bool is_aligned = (address | ld * unsigned(sizeof(T))) % 16 == 0;
   if (__builtin_expect(is_aligned && e.rows >= Rows && e.cols >= Cols, true))
     return detail::copy_chunks<Threads>(to, from, ld, thread);
 
-  constexpr unsigned width = 16 / sizeof(T), across = Cols / width;
+  if constexpr (per_unit != 1)
+    e.cols = detail::in_units<T>(e.cols < 0      ? 0
+                                 : e.cols < Cols ? e.cols
+                                                 : Cols);
+  constexpr unsigned width = 16 / sizeof(T), across = Cols / per_unit / width;
 #pragma nounroll
   for (unsigned chunk = thread; chunk < Rows * across; chunk += Threads) {
     int row = chunk / across, col = chunk % across * width;
     int inside = row < e.rows && col < e.cols ? e.cols - col : 0;
-    T *target = to.at(row, col);
+    T *target = to.at(row, col * per_unit);
     // A row outside is never read. Not following it also keeps the compiler
     // from carrying this rare path's pointers round the caller's loop.
     const T *source =

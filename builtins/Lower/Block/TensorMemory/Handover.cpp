@@ -283,10 +283,16 @@ private:
     if (S.FactorPlace)
       awaitReturn(*S.FactorPlace);
     asIssuer([&] {
-      tcgen05::multiply(T, *S.Op, address(S.Place),
-                        S.FactorPlace ? address(*S.FactorPlace)
-                                      : Call.getArgOperand(1),
-                        Call.getArgOperand(2), get(States[S.Place].HasSums));
+      Value *Scales = nullptr;
+      if (S.Op->block()) {
+        Scales = B.CreateAdd(Base, B.getInt32(Memory.Places.FirstOfScales));
+        tcgen05::copyScales(T, *S.Op, Scales, Call.getArgOperand(3),
+                            Call.getArgOperand(4));
+      }
+      tcgen05::multiply(
+          T, *S.Op, address(S.Place),
+          S.FactorPlace ? address(*S.FactorPlace) : Call.getArgOperand(1),
+          Call.getArgOperand(2), get(States[S.Place].HasSums), Scales);
     });
   }
 

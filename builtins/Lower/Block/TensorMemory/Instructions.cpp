@@ -29,61 +29,126 @@ bool canMultiply(const BlockTarget &Target, const BlockOp &Op) {
   if (!Target.has(Capability::TensorMemory) || !Op.isProduct() ||
       Target.arrange(Op.Shares[0]).Down % 4)
     return false;
-  const TileType &Right = Op.Tiles.back();
+  Element A = Op.leftType(), B = Op.Tiles.back().Type;
+  if (Op.depth() * bitsOf(B) % (8 * DepthBytes) ||
+      (Op.block() && !Target.arrange(Op.Shares[0]).IsPaired))
+    return false;
+  // Beside bytes, or with no scales, an e2m1 would need a byte to itself.
+  if (A == Element::E2M1 && B == A)
+    return Op.block() && Op.isDepthMajor();
   // In the other order, tf32 needs a swizzle that no other instruction reads.
-  if (Right.Type == Element::TF32)
-    return Right.IsTransposed &&
-           (Op.What == BlockOp::MultiplyHeld || !Op.Tiles[0].IsTransposed);
-  return isInteger(Right.Type) ? Target.has(Capability::TensorMemoryIntegers)
-                               : Right.Type != Element::F32;
+  if (B == Element::TF32)
+    return Op.isDepthMajor();
+  return hasPlainFactors(Op) &&
+         (!isInteger(B) || Target.has(Capability::TensorMemoryIntegers));
 }
 
 static unsigned codeOf(Element Type) {
-  return Type == Element::TF32 ? 2
-                               : Type == Element::BF16 || Type == Element::S8;
+  if (Type == Element::TF32)
+    return 2;
+  return is_contained(
+      {Element::BF16, Element::S8, Element::E5M2, Element::E2M1}, Type);
 }
 
-static uint32_t describe(const BlockOp &Op, unsigned Height) {
+/// \p Byte is that of the first scale in each cell.
+static uint32_t describe(const BlockOp &Op, unsigned Height, unsigned Byte) {
   const TileType &Right = Op.Tiles.back();
-  uint32_t SumType = isInteger(Right.Type) ? 2 : 1;
+  uint32_t Sums = (isInteger(Right.Type) ? 2 : 1) << 4;
+  uint32_t Scales = Byte << 4 | uint32_t(Op.block() == 32) << 23 | Byte << 29;
   uint32_t IsLeftAcross =
-               Op.What == BlockOp::Multiply && Op.Tiles[0].IsTransposed,
+               Op.What != BlockOp::MultiplyHeld && Op.Tiles[0].IsTransposed,
            IsRightAcross = !Right.IsTransposed;
-  return SumType << 4 | codeOf(Op.leftType()) << 7 | codeOf(Right.Type) << 10 |
-         IsLeftAcross << 15 | IsRightAcross << 16 |
+  return (Op.block() ? Scales : Sums) | codeOf(Op.leftType()) << 7 |
+         codeOf(Right.Type) << 10 | IsLeftAcross << 15 | IsRightAcross << 16 |
          Op.Shares[0].Columns / 8 << 17 | Height / 16 << 24;
 }
 
+static StringRef kindOf(const Team &T, const BlockOp &Op) {
+  Element Type = Op.Tiles.back().Type;
+  if (Op.block() == 16)
+    return T.Target.has(Capability::NamedScaleBlocks)
+               ? "mxf4nvf4.block_scale.block16"
+               : "mxf4nvf4.block_scale.scale_vec::4X";
+  if (Op.block())
+    return Type == Element::E2M1 ? "mxf4.block_scale" : "mxf8f6f4.block_scale";
+  return isInteger(Type)         ? "i8"
+         : isFormat(Type)        ? "f8f6f4"
+         : Type == Element::TF32 ? "tf32"
+                                 : "f16";
+}
+
+/// A column has 128 bytes of scales. A's come first, and then B's.
+constexpr unsigned ScalesInColumn = 128;
+
+static unsigned bytesOfScales(const BlockOp &Op, unsigned Count) {
+  return Op.block() ? offsetOfScale(0, Op.depth() / Op.block(), Count) : 0;
+}
+
+unsigned columnsOfScales(const BlockOp &Op) {
+  return (bytesOfScales(Op, Op.Shares[0].Rows) +
+          bytesOfScales(Op, Op.Shares[0].Columns)) /
+         ScalesInColumn;
+}
+
+void copyScales(Team &T, const BlockOp &Op, Value *To, Value *Left,
+                Value *Right) {
+  // 32 lines of 16 bytes with no swizzle, in groups of 8 that are 128 apart.
+  constexpr uint64_t Bytes = 512, Form = uint64_t(128 / 16) << 32 | uint64_t(1)
+                                                                        << 46;
+  Builder &B = T.B;
+  unsigned Column = 0;
+  for (auto [From, Count] : {std::pair(Left, Op.Shares[0].Rows),
+                             std::pair(Right, Op.Shares[0].Columns)}) {
+    Value *First = B.CreateLShr(B.CreateAnd(T.sharedAddress(From), 0x3fff0), 4);
+    for (unsigned Done = 0; Done != bytesOfScales(Op, Count); Done += Bytes) {
+      Value *Start = B.CreateZExt(B.CreateNUWAdd(First, B.getInt32(Done / 16)),
+                                  B.getInt64Ty());
+      T.assemble(
+          "tcgen05.cp.cta_group::1.32x128b.warpx4 [$0], $1;", "r,l",
+          {B.CreateAdd(To, B.getInt32(Column)), B.CreateOr(Start, Form)});
+      Column += Bytes / ScalesInColumn;
+    }
+  }
+}
+
 void multiply(Team &T, const BlockOp &Op, Value *Sums, Value *Left,
-              Value *Right, Value *Adds) {
+              Value *Right, Value *Adds, Value *Scales) {
   Builder &B = T.B;
   const ShareType &S = Op.Shares[0];
-  Element Type = Op.Tiles.back().Type;
   unsigned Height = T.Target.arrange(S).IsPaired ? 128 : 64,
-           Depth = 8 * DepthBytes / bitsOf(Type);
+           Depth = 8 * DepthBytes / bitsOf(Op.Tiles.back().Type);
   std::optional<Described> A;
-  if (Op.What == BlockOp::Multiply)
+  if (Op.What != BlockOp::MultiplyHeld)
     A.emplace(T, Op.Tiles[0], Left, !Op.Tiles[0].IsTransposed, B.getInt32(0));
   Described BTile(T, Op.Tiles.back(), Right, Op.Tiles.back().IsTransposed,
                   B.getInt32(0));
-  std::string Text =
-      formatv("tcgen05.mma.cta_group::1.kind::{0} [$0], {1}, $2, $3, $4;",
-              isInteger(Type)         ? "i8"
-              : Type == Element::TF32 ? "tf32"
-                                      : "f16",
-              A ? "$1" : "[$1]");
+  std::string Text = formatv(
+      "tcgen05.mma.cta_group::1.kind::{0} [$0], {1}, $2, $3, {2}$4;",
+      kindOf(T, Op), A ? "$1" : "[$1]", Op.block() ? "[$5], [$6], " : "");
+  StringRef Constraints = Op.block() ? "r,l,l,r,b,r,r"
+                          : A        ? "r,l,l,r,b"
+                                     : "r,r,l,r,b";
   for (unsigned Row = 0; Row != S.Rows; Row += Height) {
     auto Place = [&](Value *First, unsigned Width, unsigned Column) {
       return B.CreateAdd(First, B.getInt32((Row % 128 / 4 << LaneShift) +
                                            Row / 128 * Width + Column));
     };
-    for (unsigned K = 0; K != Op.depth(); K += Depth)
-      T.assemble(Text, A ? "r,l,l,r,b" : "r,r,l,r,b",
-                 {Place(Sums, S.Columns, 0),
-                  A ? A->at(Row, K)
-                    : Place(Left, Op.depth() / Depth * 8, K / Depth * 8),
-                  BTile.at(0, K), B.getInt32(describe(Op, Height)),
-                  K ? B.getTrue() : Adds});
+    for (unsigned K = 0; K != Op.depth(); K += Depth) {
+      unsigned Block = Op.block() ? K / Op.block() : 0;
+      SmallVector<Value *> Operands{
+          Place(Sums, S.Columns, 0),
+          A ? A->at(Row, K)
+            : Place(Left, Op.depth() / Depth * 8, K / Depth * 8),
+          BTile.at(0, K), B.getInt32(describe(Op, Height, Block % 4)),
+          K ? B.getTrue() : Adds};
+      if (Op.block())
+        for (unsigned Offset :
+             {offsetOfScale(Row, Block, S.Rows),
+              bytesOfScales(Op, S.Rows) + offsetOfScale(0, Block, S.Columns)})
+          Operands.push_back(
+              B.CreateAdd(Scales, B.getInt32(Offset / ScalesInColumn)));
+      T.assemble(Text, Constraints, Operands);
+    }
   }
 }
 

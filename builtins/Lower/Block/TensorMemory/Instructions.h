@@ -21,9 +21,18 @@ namespace tessera::tcgen05 {
 bool canMultiply(const BlockTarget &Target, const BlockOp &Op);
 
 /// For one thread. \p Left is a tile, or the address of an A that was held.
-/// Unless \p Adds, an i1, the sums start as zeros.
+/// Unless \p Adds, an i1, the sums start as zeros. \p Scales is where
+/// copyScales() has put them, if there are any.
 void multiply(Team &T, const BlockOp &Op, llvm::Value *Sums, llvm::Value *Left,
-              llvm::Value *Right, llvm::Value *Adds);
+              llvm::Value *Right, llvm::Value *Adds, llvm::Value *Scales);
+
+/// The columns that the scales of the product \p Op take.
+unsigned columnsOfScales(const BlockOp &Op);
+
+/// For that thread: copies A's and B's scales from shared memory to \p To. The
+/// copies keep their order with its products.
+void copyScales(Team &T, const BlockOp &Op, llvm::Value *To, llvm::Value *Left,
+                llvm::Value *Right);
 
 /// For that thread: arrives on \p Barrier when its products have ended, in each
 /// of the cluster's first \p Blocks.

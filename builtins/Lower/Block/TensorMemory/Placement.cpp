@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/TensorMemory/Placement.h"
+#include "Lower/Block/TensorMemory/Instructions.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -253,6 +254,8 @@ private:
     SmallVector<SmallVector<Web *>> Tenants;
     Result.Areas.clear();
     Result.Width = 0;
+    for (const BlockOp *Op : make_second_range(Products))
+      Result.Width = std::max(Result.Width, tcgen05::columnsOfScales(*Op));
     for (Web *W : Order) {
       W->Place = find_if(Tenants,
                          [&](ArrayRef<Web *> Others) {
@@ -320,6 +323,7 @@ private:
       }
       A.First = std::exchange(First, First + A.Sets * A.Width);
     }
+    Result.FirstOfScales = First;
   }
 
   const TeamCode &Code;

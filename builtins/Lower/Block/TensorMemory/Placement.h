@@ -71,7 +71,9 @@ struct Placement {
   std::vector<Step> Steps;
   /// The instructions that only stand for what lies in tensor memory.
   llvm::SmallVector<llvm::Instruction *> Abstract;
-  /// The columns that all areas take.
+  /// After the areas come the columns that each product's scales take in turn.
+  unsigned FirstOfScales = 0;
+  /// The columns that all those take.
   unsigned Width = 0;
 
   /// Marks the steps other than \p Products by a `freeze`. Width may exceed

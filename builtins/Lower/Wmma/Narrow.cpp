@@ -1,0 +1,261 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Takes the first of these ways that the target has:
+///
+///  1. An instruction with scales. A product with none gives it ones.
+///  2. With scales: a product for each block, whose sums are then scaled.
+///  Scaling
+///     an operand instead could take it out of the range of its type.
+///  3. An instruction for the two types.
+///  4. An instruction for a wider type, which holds both exactly.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Lower/Wmma/Narrow.h"
+#include "Lower/Wmma/Formats.h"
+#include "Lower/Wmma/Instructions.h"
+#include "Lower/Wmma/Rearrange.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+
+namespace tessera {
+namespace {
+
+/// The code of 1 in e8m0.
+constexpr unsigned Unity = 127;
+
+Layout outerFirst(const WaveTarget &Target, const Fragment &F) {
+  return F.isRight() ? Target.layoutOf(F).transposed() : Target.layoutOf(F);
+}
+
+Layout sumLayout(const WaveTarget &Target, Shape Size) {
+  return Target.layoutOf({FragmentUse::Accumulator, Size, Element::F32});
+}
+
+/// The type whose layouts A and B both take, so that they agree along K.
+Element leadingType(Element A, Element B) {
+  return bitsOf(A) >= bitsOf(B) ? A : B;
+}
+
+Element wideTypeFor(const WaveTarget &Target, Element A, Element B) {
+  if (Element Leading = leadingType(A, B); bitsOf(Leading) == 16)
+    return Leading;
+  auto ReachesSubnormals = [](Element E) {
+    return E == Element::E5M2 || E == Element::E5M2FNUZ;
+  };
+  return Target.has(Capability::FlushesHalfFactors) &&
+                 (ReachesSubnormals(A) || ReachesSubnormals(B))
+             ? Element::BF16
+             : Element::F16;
+}
+
+/// Gives \p From the layout \p To by renumbering K, which moves nothing between
+/// lanes.
+Value *renumberDepth(Builder &B, const Distributed &From, const Layout &To) {
+  Layout Renumbered = From.Where;
+  auto Ours = From.Where.without({~0U, 0}).Elements,
+       Theirs = To.without({~0U, 0}).Elements;
+  sort(Ours);
+  sort(Theirs);
+  for (Coord &E : Renumbered.Elements)
+    E.Col = Theirs[find(Ours, Coord{0, E.Col}) - Ours.begin()].Col;
+  return pick(B, From.Vector, map_to_vector(To.Elements, [&](Coord E) {
+                return Renumbered.indexOf(E);
+              }));
+}
+
+/// Ways 3 and 4. Both operands have the layouts of their leading type.
+Value *multiplyUnscaled(Wave &W, Product P,
+                        function_ref<Value *(const Product &)> Multiply) {
+  Element A = P.A.Kind.Type, B = P.B.Kind.Type;
+  if (planOnUnit(W.Target, P))
+    return Multiply(P);
+  for (Operand *O : {&P.A, &P.B}) {
+    Fragment Given{O->Kind.Role, O->Kind.Size, leadingType(A, B)},
+        Wide = O->Kind;
+    if (!isInteger(sumTypeOf(A, B)))
+      Wide.Type = wideTypeFor(W.Target, A, B);
+    else if (isFormat(Wide.Type))
+      Wide.Type = Element::S8;
+    Value *Widened = castElements(W.B, spread(W.B, O->Vector, O->Kind.Type),
+                                  O->Kind.Type, Wide.Type);
+    *O = {Wide, renumberDepth(W.B, {outerFirst(W.Target, Given), Widened},
+                              outerFirst(W.Target, Wide))};
+  }
+  return Multiply(P);
+}
+
+/// The register that holds the \p Count scales from \p First on, among the \p
+/// Length of the strip \p Strip.
+Value *registerOfScales(Builder &B, Value *Scales, unsigned Strip,
+                        unsigned Length, unsigned First, unsigned Count) {
+  unsigned Bytes = std::max(Count, 4U);
+  // No padding is zero: LLVM takes two registers of zeros for no scales at all.
+  Constant *Ones = ConstantVector::getSplat(
+      ElementCount::getFixed(Scales ? lengthOf(Scales) : 1), B.getInt8(Unity));
+  Indices Picked;
+  for (unsigned I : seq(First / Bytes * Bytes, First / Bytes * Bytes + Bytes))
+    Picked.push_back(Scales && I < Length ? Strip * Length + I
+                                          : lengthOf(Ones));
+  return B.CreateBitCast(
+      B.CreateShuffleVector(Scales ? Scales : Ones, Ones, Picked),
+      B.getIntNTy(8 * Bytes));
+}
+
+} // namespace
+
+SmallVector<Value *, 2> factorsOfScales(Builder &B, Value *Scales,
+                                        unsigned Block) {
+  if (scaleTypeFor(Block) != Element::E8M0)
+    return {castElements(B, B.CreateAnd(Scales, 0x7f), Element::E4M3,
+                         Element::F32)};
+  Type *Int = Scales->getType()->getWithNewType(B.getInt32Ty());
+  Type *Float = Int->getWithNewType(B.getFloatTy());
+  auto Power = [&](Value *Code) {
+    return B.CreateBitCast(B.CreateShl(Code, 23), Float);
+  };
+  Value *Code = B.CreateZExt(Scales, Int);
+  Value *Sum = B.CreateAdd(Code, ConstantInt::get(Int, Unity)),
+        *Lower = B.CreateLShr(Sum, 1);
+  return {Power(Lower),
+          B.CreateSelect(B.CreateICmpEQ(Code, ConstantInt::get(Int, 0xff)),
+                         ConstantFP::getQNaN(Float),
+                         Power(B.CreateSub(Sum, Lower)))};
+}
+
+NarrowPlan::NarrowPlan(const WaveTarget &Target, const Fragment &A,
+                       const Fragment &B, unsigned Block)
+    : Block(Block) {
+  auto [M, N, K] = A.Size;
+  Layout Sums = sumLayout(Target, A.Size);
+  // Of two instructions that are as deep, that with no scales costs less.
+  std::pair<unsigned, bool> Best;
+  for (const MatrixInstruction &I : Target.unit().Instructions) {
+    bool Turns = Layout::parse(I.Form.D).LaneBits != Sums.LaneBits;
+    std::pair Merit(I.Form.Size.K, !I.Scales);
+    if (I.A != (Turns ? B : A).Type || I.B != (Turns ? A : B).Type ||
+        K % I.Form.Size.K || Merit <= Best ||
+        (I.Scales ? I.Scales->Block != (Block ? Block : 32) : Block != 0) ||
+        !Target.has(I))
+      continue;
+    Best = Merit;
+    Scaled = I.Scales ? &I : nullptr;
+    IsTransposed = Turns;
+  }
+
+  if (Scaled) {
+    Left = {Layout::parse(Scaled->Form.A), Layout::parse(Scaled->Scales->A)};
+    Right = {Layout::parse(Scaled->Form.B).transposed(),
+             Layout::parse(Scaled->Scales->B).transposed()};
+    if (IsTransposed)
+      std::swap(Left, Right);
+    for (auto [S, Outer] : {std::pair(&Left, M), std::pair(&Right, N)})
+      *S = {S->Factor.fittedTo({Outer, K}, /*AllowCopies=*/true),
+            S->Scales.fittedTo({Outer, K / Scaled->Scales->Block},
+                               /*AllowCopies=*/true)};
+    return;
+  }
+  Shape Piece{M, N, Block ? Block : K};
+  auto SideOf = [&](FragmentUse Role, const Layout &Rows) -> Side {
+    Layout One = outerFirst(Target, {Role, Piece, leadingType(A.Type, B.Type)});
+    return {One.fittedTo({Rows.extent().Row, A.Size.K}, /*AllowCopies=*/true),
+            Rows.withColumns(A.Size.K / Piece.K)};
+  };
+  Left = SideOf(FragmentUse::A, Sums);
+  Right = SideOf(FragmentUse::B, Sums.transposed());
+}
+
+Value *NarrowPlan::buildScaled(Wave &W, const Product &P, Value *LeftScales,
+                               Value *RightScales) const {
+  Builder &B = W.B;
+  const InstructionForm &Form = Scaled->Form;
+  Layout Held = sumLayout(W.Target, P.C.Kind.Size);
+  Operand First = P.A, Second = P.B;
+  if (IsTransposed) {
+    Held = Held.transposed();
+    std::swap(First, Second);
+    std::swap(LeftScales, RightScales);
+  }
+  for (Operand *O : {&First, &Second})
+    if (Scaled->Scales->TakesBytes && bitsOf(O->Kind.Type) == 4)
+      O->Vector = B.CreateShl(spread(B, O->Vector, O->Kind.Type), 2);
+  // The instructions' scales have no sign.
+  if (Block && scaleTypeFor(Block) != Element::E8M0)
+    for (Value **Scales : {&LeftScales, &RightScales})
+      *Scales = B.CreateAnd(*Scales, 0x7f);
+
+  Layout Sums =
+      Layout::parse(Form.D).fittedTo(Held.extent(), /*AllowCopies=*/false);
+  unsigned Down = Held.extent().Row / Form.Size.M,
+           Across = Held.extent().Col / Form.Size.N,
+           Steps = P.C.Kind.Size.K / Form.Size.K,
+           Count = Layout::parse(Scaled->Scales->A).size();
+  Value *Start = relayout(W, {Held, P.C.Vector}, Sums);
+  SmallVector<Value *> Tiles;
+  for (unsigned T = 0; T != Down * Across; ++T)
+    Tiles.push_back(part(B, Start, T, Sums.size() / Down / Across));
+  for (unsigned Step = 0; Step != Steps; ++Step) {
+    auto Factor = [&](const Operand &O, unsigned Strip, unsigned Strips) {
+      return part(B, O.Vector, Strip * Steps + Step,
+                  lengthOf(O.Vector) / Strips / Steps);
+    };
+    auto Scales = [&](Value *All, unsigned Strip) {
+      return registerOfScales(B, All, Strip, Steps * Count, Step * Count,
+                              Count);
+    };
+    for (auto [T, Tile] : enumerate(Tiles))
+      Tile = issue(B, *Scaled,
+                   {Factor(First, T / Across, Down),
+                    Factor(Second, T % Across, Across), Tile,
+                    /*Saturate=*/false, Scales(LeftScales, T / Across),
+                    Scales(RightScales, T % Across), Step * Count % 4});
+  }
+  return relayout(W, {Sums, join(B, Tiles)}, Held);
+}
+
+Value *
+NarrowPlan::build(Wave &W, const Product &Given, Value *LeftScales,
+                  Value *RightScales,
+                  function_ref<Value *(const Product &)> Multiply) const {
+  Product P = Given;
+  P.A.Kind.IsInterleaved = P.B.Kind.IsInterleaved = false;
+  if (Scaled)
+    return buildScaled(W, P, LeftScales, RightScales);
+  if (!Block)
+    return multiplyUnscaled(W, P, Multiply);
+
+  Builder &B = W.B;
+  Layout Sums = sumLayout(W.Target, P.C.Kind.Size);
+  auto OfRows = factorsOfScales(B, LeftScales, Block),
+       OfColumns = factorsOfScales(B, RightScales, Block);
+  unsigned Count = P.C.Kind.Size.K / Block;
+  Product Piece = P.fromZero(B, Element::F32);
+  Piece.A.Kind.Size.K = Piece.B.Kind.Size.K = Piece.C.Kind.Size.K = Block;
+  Value *Sum = P.C.Vector;
+  for (unsigned I = 0; I != Count; ++I) {
+    Piece.A.Vector = part(B, P.A.Vector, I, lengthOf(P.A.Vector) / Count);
+    Piece.B.Vector = part(B, P.B.Vector, I, lengthOf(P.B.Vector) / Count);
+    Value *Terms = multiplyUnscaled(W, Piece, Multiply);
+    Indices Rows, Columns;
+    for (Coord E : Sums.Elements) {
+      Rows.push_back(Left.Scales.indexOf({E.Row, I}));
+      Columns.push_back(Right.Scales.indexOf({E.Col, I}));
+    }
+    auto Scale = [&](Value *OfRow, Value *OfColumn) {
+      Value *Down = pick(B, OfRow, Rows);
+      return B.CreateFMul(Down, pick(B, OfColumn, Columns));
+    };
+    if (OfRows.size() > 1)
+      Terms = B.CreateFMul(Terms, Scale(OfRows.back(), OfColumns.front()));
+    Sum = B.CreateFMA(Terms, Scale(OfRows.front(), OfColumns.back()), Sum);
+  }
+  return Sum;
+}
+
+} // namespace tessera
