@@ -75,7 +75,7 @@ TESSERA_DETAIL_NATIVE(e2m1, narrow_e2m1x2, widen_e2m1x2)
     TESSERA_DETAIL_FORMAT_INLINE static unsigned narrow(float x) {             \
       constexpr float max = __builtin_bit_cast(                                \
           float, decode<Format>(format_traits<Format>::max_code));             \
-      x = __builtin_amdgcn_fmed3f(x, -max, max);                               \
+      x = __builtin_fminf(__builtin_fmaxf(x, -max), max);                      \
       return __builtin_amdgcn_cvt_pk_##name##_f32(x, x, 0, false) & 0xff;      \
     }                                                                          \
     TESSERA_DETAIL_FORMAT_INLINE static float widen(unsigned code) {           \
