@@ -71,7 +71,8 @@ double decode(Format F, const void *Array, unsigned Index) {
   case Format::E2M1:
     return decodeNarrow<Format::E2M1>(*P >> Index % 2 * 4 & 15);
   case Format::E8M0:
-    return decodeNarrow<Format::E8M0>(*P);
+    // APFloat converts this format's NaN to infinity.
+    return *P == 0xff ? NAN : decodeNarrow<Format::E8M0>(*P);
   case Format::S4:
     return SignExtend32<4>(*P >> Index % 2 * 4);
   case Format::U4:
