@@ -210,26 +210,40 @@ void TensorMemory::order(const TensorAccess &Old, const TensorAccess &New,
   constexpr StringLiteral Fences =
       "tcgen05.fence::before_thread_sync or a commit must precede the barrier "
       "between the two, and tcgen05.fence::after_thread_sync must follow it";
+  // Only a block that executes no fence gets what CUTLASS relies on.
+  auto Tolerate = [&](const std::function<void()> &Report) {
+    TensorMemory &Own = of(New.By->block());
+    if (Own.HasFences)
+      Report();
+    if (!Own.Lapse)
+      Own.Lapse = Report;
+  };
   if (!IsAfterFence && !Knows(Seen, Ends, Old.When)) {
     bool IsLater = IsSameWarp || Knows(Seen, Role::Loads, Old.Issued);
     if (IsPipelined && IsLater)
       report("missing fence", Old, New, At, Fences);
-    report(IsLater ? "missing wait" : "race", Old, New, At,
-           Old.isByWarp()
-               ? Twine("it ends only at its warp's tcgen05.wait::") +
-                     (Old.writes() ? "st" : "ld") +
-                     ", which a barrier must follow if the warps differ"
-               : Twine("it ends only when a later tcgen05.commit of that "
-                       "thread has ended the phase of its mbarrier"));
+    auto Report = [=] {
+      report(IsLater ? "missing wait" : "race", Old, New, At,
+             Old.isByWarp()
+                 ? Twine("it ends only at its warp's tcgen05.wait::") +
+                       (Old.writes() ? "st" : "ld") +
+                       ", which a barrier must follow if the warps differ"
+                 : Twine("it ends only when a later tcgen05.commit of that "
+                         "thread has ended the phase of its mbarrier"));
+    };
+    // Where its sums overlap, CUTLASS frees them with no wait for the last
+    // loads, whose results it has used.
+    if (IsLater && New.What == TensorAccess::Free &&
+        Old.What == TensorAccess::Load && !IsSameWarp)
+      return Tolerate(Report);
+    Report();
   }
   if (New.What == TensorAccess::Free || (Old.isByWarp() && IsSameWarp))
     return;
   auto Report = [=] { report("missing fence", Old, New, At, Fences); };
-  TensorMemory &Own = of(New.By->block());
-  if (Own.HasFences || !Knows(AtWait, Ends, Old.When))
+  if (!Knows(AtWait, Ends, Old.When))
     Report();
-  if (!Own.Lapse)
-    Own.Lapse = Report;
+  Tolerate(Report);
 }
 
 void TensorMemory::access(const TensorAccess &A, Cell First, unsigned Width) {

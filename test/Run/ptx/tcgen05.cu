@@ -117,6 +117,14 @@ CASE(waits_for_room, 1, 64) {
   }
 }
 
+CASE(freed_before_the_wait, 1, 128) { // reports: missing wait: tcgen05.dealloc
+  unsigned d = start();
+  multiply(d);
+  if (T >= 32)
+    fresh[T] = ld(d); // here
+  end();
+}
+
 CASE(read_before_the_wait, 1, 128) { // reports: missing wait
   unsigned d = start();
   if (T == 0)

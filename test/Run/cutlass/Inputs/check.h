@@ -12,11 +12,18 @@ using f16 = cutlass::half_t;
 using bf16 = cutlass::bfloat16_t;
 using tf32 = cutlass::tfloat32_t;
 using e4m3 = cutlass::float_e4m3_t;
+using e5m2 = cutlass::float_e5m2_t;
+using e2m1 = cutlass::float_e2m1_t;
+using ue8m0 = cutlass::float_ue8m0_t;
+using ue4m3 = cutlass::float_ue4m3_t;
 using s4 = cutlass::int4b_t;
 
 // A configuration is a list of macros. These are the defaults.
 #ifndef IN
 #define IN f16
+#endif
+#ifndef IN_B
+#define IN_B IN
 #endif
 #ifndef SUM
 #define SUM float
@@ -54,6 +61,14 @@ template <class T, class Order> struct Matrix {
     unsigned hash = (i * 1009 + j * 17 + seed) * 2654435761u;
     return int((hash ^ hash >> 15) * 2246822519u >> 16) % 5 - 2;
   }
+  // That of term `k` of a row of A or a column of B. Only ue4m3 has 3.
+  int scale(int index, int k) const {
+#ifdef SCALE
+    int n = value(index, -1 - k / BLOCK) + 2;
+    return std::is_same_v<SCALE, ue4m3> ? n + 1 : 1 << n % 3;
+#endif
+    return 1;
+  }
   decltype(auto) at(int i, int j) const {
     return cutlass::ReferenceFactory<T>::get(data, by_rows ? i * line + j
                                                            : j * line + i);
@@ -63,7 +78,7 @@ template <class T, class Order> struct Matrix {
 struct Problem {
   int m, n, k;
   Matrix<IN, ORDER_A> a{m, k, 1};
-  Matrix<IN, ORDER_B> b{k, n, 2};
+  Matrix<IN_B, ORDER_B> b{k, n, 2};
   Matrix<OUT, ORDER_C> c{m, n, 3}, d{m, n, 0};
 };
 
@@ -88,7 +103,8 @@ int main(int, char **argv) {
     for (int j = 0; j < p.n; ++j) {
       int sum = 0;
       for (int k = 0; k < p.k; ++k)
-        sum += p.a.value(i, k) * p.b.value(k, j);
+        sum += p.a.value(i, k) * p.a.scale(i, k) * p.b.value(k, j) *
+               p.b.scale(j, k);
       wrong += p.d.at(i, j) != OUT(alpha * sum + beta * p.c.value(i, j));
     }
   printf("%d wrong\n", wrong);

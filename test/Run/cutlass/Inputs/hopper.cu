@@ -32,8 +32,8 @@ using Epilogue = cutlass::epilogue::collective::CollectiveBuilder<
     per_chunk<OUT>, OUT, ORDER_C, per_chunk<OUT>,
     cutlass::epilogue::EPILOGUE>::CollectiveOp;
 using MainLoop = collective::CollectiveBuilder<
-    Hopper, Unit, IN, ORDER_A, per_chunk<IN>, IN, ORDER_B, per_chunk<IN>, SUM,
-    Block, Cluster, collective::StageCount<3>, SCHEDULE>::CollectiveOp;
+    Hopper, Unit, IN, ORDER_A, per_chunk<IN>, IN_B, ORDER_B, per_chunk<IN_B>,
+    SUM, Block, Cluster, collective::StageCount<3>, SCHEDULE>::CollectiveOp;
 using Kernel = kernel::GemmUniversal<Shape<int, int, int, int>, MainLoop,
                                      Epilogue, SCHEDULER>;
 
