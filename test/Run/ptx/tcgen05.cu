@@ -122,7 +122,7 @@ CASE(freed_before_the_wait, 1, 128) { // reports: missing wait: tcgen05.dealloc
   multiply(d);
   if (T >= 32)
     fresh[T] = ld(d); // here
-  end();
+  fenced_sync(), end();
 }
 
 CASE(read_before_the_wait, 1, 128) { // reports: missing wait
