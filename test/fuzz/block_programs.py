@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from judge import Fault
+from judge import BLOCK_SIMULATION_BYTES, Fault
 from program import Program
 
 FORMS = Path(__file__).resolve().parent.parent / "Inputs" / "block_forms.h"
@@ -87,7 +87,7 @@ def well_formed(rng):
 def simulate(judge, program, name):
     status, output, errors = judge.call(
         judge.build / "bin" / "tessera-sim", f"--arch={program.target}", "-w",
-        "-fverify-intermediate-code", *program.flags, name)
+        "-fverify-intermediate-code", *program.flags, name, memory_bytes=BLOCK_SIMULATION_BYTES)
     if status:
         raise Fault("failed\n" + (output.decode() + errors)[:1500])
     return "simulated"
@@ -97,13 +97,14 @@ def assemble(judge, program, name):
     """Takes the program through the real back end, with the simulator's runtime headers."""
     is_amd = program.target.startswith("gfx")
     version = 90 if program.target == "sm_110a" else 88
+    as_cuda = ["-xcuda", "-S", f"--cuda-feature=+ptx{version}",
+               "-Xclang", "-target-sdk-version=12.9"]
     judge.succeed(
         "clang++", f"--config={judge.build}/tessera.cfg", "-fverify-intermediate-code", "-w",
         f"--offload-arch={program.target}", "--offload-device-only", "-nogpuinc", "-nogpulib",
         f"-isystem{judge.build}/share/tessera/sim/include", "-include", "tessera_sim/prelude.h",
         *(flag for flag in program.flags if not flag.startswith("--seed")),
-        *(["-xhip", "-c"] if is_amd else ["-xcuda", "-S", f"--cuda-feature=+ptx{version}"]),
-        name, "-o", "output")
+        *(["-xhip", "-c"] if is_amd else as_cuda), name, "-o", "output")
     # CUDA 13 has dropped sm_70.
     if not is_amd and program.target != "sm_70" and shutil.which("ptxas"):
         judge.succeed("ptxas", f"-arch={program.target}", "output", "-o", "output.cubin")

@@ -14,6 +14,10 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 CPU_SECONDS = 30
 WALL_SECONDS = 300
 MEMORY_BYTES = 2 << 30
+# Each simulated lane reserves a stack of 1 MiB and its shadow, and touches little of either. A
+# cluster of large teams has over a thousand lanes.
+BLOCK_SIMULATION_BYTES = 6 << 30
+EMULATOR = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
 CRASH = re.compile(r"PLEASE submit|Stack dump|LLVM ERROR|error in backend|unchecked_call")
 
 
@@ -21,9 +25,9 @@ class Fault(Exception):
     pass
 
 
-def set_caps():
+def set_caps(memory_bytes):
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
@@ -52,13 +56,14 @@ class Judge:
     def __init__(self, build, directory):
         self.build, self.directory = build, directory
 
-    def call(self, *command, data=b""):
+    def call(self, *command, data=b"", memory_bytes=MEMORY_BYTES):
         """The exit status, standard output and standard error of a command that did not crash."""
         self.last = shlex.join(map(str, command))
         try:
             done = subprocess.run(
-                command, input=data, capture_output=True, cwd=self.directory, preexec_fn=set_caps,
-                timeout=WALL_SECONDS, env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
+                command, input=data, capture_output=True, cwd=self.directory, timeout=WALL_SECONDS,
+                preexec_fn=functools.partial(set_caps, memory_bytes),
+                env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
         except subprocess.TimeoutExpired:
             raise Fault("hung") from None
         errors = done.stderr.decode(errors="replace")
@@ -92,9 +97,8 @@ class Judge:
     def execute(self, program, command=None):
         """Runs `command`, or else the CPU program that has just been linked."""
         built = "" if command else self.last
-        emulator = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
         try:
-            output = self.succeed(*command or [*emulator * (program.target in ARM), "./program"],
+            output = self.succeed(*command or [*EMULATOR * (program.target in ARM), "./program"],
                                   data=program.memory.input)
         finally:
             self.last = built or self.last
