@@ -139,7 +139,8 @@ Error verifyProduct(const BlockOp &P) {
   if (Sum.Type != sumTypeOf(A, B))
     return fail("products of {0} are summed in an accumulator of {1}; "
                 "'convert' and 'store' change its type afterwards",
-                nameOf(B), isInteger(sumTypeOf(A, B)) ? "int" : "float");
+                nameOf(isInteger(B) && !isInteger(A) ? A : B),
+                isInteger(sumTypeOf(A, B)) ? "int" : "float");
   return Error::success();
 }
 

@@ -118,7 +118,8 @@ Error verifyProduct(ArrayRef<Fragment> Fragments) {
     if (Sum != A.Type && Sum != B.Type && Sum != Wide)
       return fail(
           "products of {0} cannot be summed in {1}; use an accumulator of {2}",
-          nameOf(A.Type), nameOf(Sum), nameOf(Wide));
+          nameOf(isInteger(A.Type) && !isInteger(B.Type) ? B.Type : A.Type),
+          nameOf(Sum), nameOf(Wide));
   return Error::success();
 }
 

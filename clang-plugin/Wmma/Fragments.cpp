@@ -69,8 +69,10 @@ llvm::Expected<Fragment> readKind(const ClassTemplateSpecializationDecl &Kind) {
   bool IsOperand = Role == FragmentUse::A || Role == FragmentUse::B;
   if (!IsOperand && Number(OrderArgument) != NoOrder)
     return llvm::createStringError(
-        "an accumulator's type names no layout; pass mem_row_major or "
-        "mem_col_major to its loads and stores");
+        llvm::Twine(Role >= FragmentUse::ScaleA ? "a scale"
+                                                : "an accumulator") +
+        "'s type names no layout; pass mem_row_major or mem_col_major to its "
+        "loads and stores");
   if (IsOperand &&
       (Number(OrderArgument) < 0 || Number(OrderArgument) == NoOrder))
     return llvm::createStringError(

@@ -140,6 +140,9 @@ print_fragment(const fragment<Use, M, N, K, T, Layout> &f,
   constexpr int count = V::type::num_elements;
   constexpr int rows = V::rows, cols = V::cols;
   constexpr int width = cols % 4 ? 1 : cols < 16 ? cols : 16;
+  constexpr bool is_integer = __is_integral(T) ||
+                              __is_same(typename V::scalar, s4) ||
+                              __is_same(typename V::scalar, u4);
 
   detail::located<count> all;
   detail::locate<V, Use>(all);
@@ -151,7 +154,7 @@ print_fragment(const fragment<Use, M, N, K, T, Layout> &f,
       double values[16] = {};
       unsigned held = 0;
       for (int i = 0; i < count; ++i)
-        if (unsigned col = all.col[i] - first;
+        if (auto col = unsigned(all.col[i] - first);
             all.row[i] == row && col < width) {
           values[col] = static_cast<double>(
               __builtin_bit_cast(typename V::scalar, f.x[i]));
@@ -160,8 +163,7 @@ print_fragment(const fragment<Use, M, N, K, T, Layout> &f,
       for (int col = 0; col < width; ++col)
         values[col] = detail::value_of_holder(held >> col & 1, values[col]);
       if (detail::is_first_lane())
-        detail::print_values(values, width, __is_integral(T),
-                             first + width == cols);
+        detail::print_values(values, width, is_integer, first + width == cols);
     }
 }
 

@@ -52,7 +52,7 @@ __device__ void products(const tiles &s, const tensor<const float, 64, 64> &in,
   mma(sum, s.bytes, s.bytes); // expected-error {{products of s8 are summed in an accumulator of int}}
   mma(halves, s.square, s.square); // expected-error {{summed in an accumulator of float}}
   mma(sum, halves, s.square); // expected-error {{only where each wave holds whole rows}}
-  mma(wide, wide, s.square); // expected-error {{(f32 vs f16); 'convert' changes an accumulator's type}}
+  mma(wide, wide, s.square); // expected-error {{(f32 vs f16), unless one has at most 8 bits and the other at most 16; 'convert' changes a type}}
   mma(wide, s.square, halves); // expected-error {{no matching function}}
   reduce_rows(sum, sum, reduce_op::max); // expected-error {{rows can be reduced only where each lies in one wave}}
   broadcast_rows(wide, tall); // expected-error {{must have as many rows (64 vs 128)}}

@@ -37,7 +37,7 @@ TESSERA_DETAIL_HOST_DEVICE void mistakes(_Float16 *halves, float *floats, const 
   load_matrix_sync(a, halves, 16, mem_row_major);     // expected-error {{matrix_a and matrix_b take their layout from their type}}
   store_matrix_sync(halves, c, 16, mem_row_major);    // expected-error {{'convert' changes a fragment's type}}
   store_matrix_sync(constants, c, 16, mem_row_major); // expected-error {{writable f32}}
-  store_matrix_sync(halves, a, 16, mem_row_major);    // expected-error {{only an accumulator or a per_row can be stored}}
+  store_matrix_sync(halves, a, 16, mem_row_major);    // expected-error {{take their layout from their type}}
 
   convert(c, wide);                        // expected-error {{'convert' of a 16x32 fragment needs a destination of 16x32 (was 16x16)}}
   transpose(wide, wide);                   // expected-error {{needs a destination of 32x16 (was 16x32)}}
