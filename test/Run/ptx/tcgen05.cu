@@ -119,9 +119,8 @@ CASE(waits_for_room, 1, 64) {
 
 CASE(freed_before_the_wait, 1, 128) { // reports: missing wait: tcgen05.dealloc
   unsigned d = start();
-  multiply(d);
   if (T >= 32)
-    fresh[T] = ld(d); // here
+    ld(d); // here
   fenced_sync(), end();
 }
 
