@@ -231,10 +231,10 @@ void TensorMemory::order(const TensorAccess &Old, const TensorAccess &New,
                  : Twine("it ends only when a later tcgen05.commit of that "
                          "thread has ended the phase of its mbarrier"));
     };
-    // Where its sums overlap, CUTLASS frees them with no wait for the last
-    // loads, whose results it has used.
+    // Where its sums overlap, CUTLASS waits only for a warp's first loads, and
+    // frees them once it has used the results of the rest.
     if (IsLater && New.What == TensorAccess::Free &&
-        Old.What == TensorAccess::Load && !IsSameWarp)
+        Old.What == TensorAccess::Load && !IsSameWarp && Knows(Seen, Ends, 0))
       return Tolerate(Report);
     Report();
   }

@@ -120,7 +120,7 @@ CASE(waits_for_room, 1, 64) {
 CASE(freed_before_the_wait, 1, 128) { // reports: missing wait: tcgen05.dealloc
   unsigned d = start();
   if (T >= 32)
-    ld(d); // here
+    ld(d), wait_ld(), ld(d); // here
   fenced_sync(), end();
 }
 
