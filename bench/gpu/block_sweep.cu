@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Times one form of the block examples on an NVIDIA GPU, after checking a
-/// sample of its result. Each form gets a process of its own, so that a time
-/// limit can end it.
+/// Times one form of the block and int4 examples on an NVIDIA GPU, after
+/// checking a sample of its result. Each form gets a process of its own, so
+/// that a time limit can end it.
 ///
 ///     block_sweep              lists the forms
 ///     block_sweep FORM SIZE    prints a line of: form, size, TFLOP/s,
@@ -18,7 +18,10 @@
 #include "timing.h"
 
 #include "../../examples/block_attention.h"
+#include "../../examples/block_fp8.h"
 #include "../../examples/block_gemm.h"
+#include "../../examples/int4_gemm.h"
+#include "cublaslt.h"
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -96,6 +99,87 @@ bool timeGemm(int Size) {
   return report(All, 2.0 * Count * Size, Wrong);
 }
 
+/// How many sampled elements of \p C differ from the sum of their `Terms(row,
+/// column)`. Hopper sums fp8 products with about 14 bits.
+template <class Out, class TermsOf>
+int countWrong(const Out *C, size_t Rows, size_t Columns, TermsOf Terms) {
+  int Wrong = 0;
+  for (size_t At = 0; At < Rows * Columns; At += Rows * Columns / 200 | 1) {
+    double Sum = 0, Size = 0;
+    for (double Term : Terms(At / Columns, At % Columns))
+      Sum += Term, Size += std::abs(Term);
+    Wrong += !(std::abs(fromDevice(C + At, 1)[0] - Sum) <= 1e-3 * Size + 1e-7);
+  }
+  return Wrong;
+}
+
+template <Scaling How, int M, int N> bool timeFP8(int Size) {
+  using tessera::e4m3;
+  using Scale = std::conditional_t<How == Scaling::Lines, float, tessera::e8m0>;
+  size_t Count = size_t(Size) * Size;
+  int Length = How == Scaling::Lines ? Size : 32,
+      Blocks = int(blocks_for(Size, Length));
+  e4m3 *A = randomOnDevice<e4m3>(Count), *B = randomOnDevice<e4m3>(Count);
+  Scale *OfA = randomOnDevice<Scale>(size_t(Size) * Blocks),
+        *OfB = randomOnDevice<Scale>(size_t(Size) * Blocks);
+  half_t *C = randomOnDevice<half_t>(Count);
+  auto Launch = [=] {
+    auto Square = [=](auto *P) { return block::view(P, Size, Size, Size); };
+    if constexpr (How == Scaling::Lines)
+      return block::launch<fp8_gemm<e4m3, M, N, 128, half_t>>(
+          nullptr, Square(A), Square(B), OfA, OfB, Square(C));
+    else
+      return block::launch<mx_gemm<e4m3, M, N, 128, half_t>>(
+          nullptr, Square(A), Square(B), block::view(OfA, Size, Blocks, Blocks),
+          block::view(OfB, Size, Blocks, Blocks), Square(C));
+  };
+  if (!isTaken(Launch()))
+    return true;
+  int Wrong = countWrong(C, Size, Size, [&](size_t Row, size_t Column) {
+    auto Terms = fromDevice(A + Row * Size, Size),
+         Right = fromDevice(B + Column * Size, Size);
+    auto Down = fromDevice(OfA + Row * Blocks, Blocks),
+         Across = fromDevice(OfB + Column * Blocks, Blocks);
+    for (int I = 0; I != Size; ++I)
+      Terms[I] *= Right[I] * Down[I / Length] * Across[I / Length];
+    return Terms;
+  });
+  std::vector<Contender> All{{"Tessera", [=] { require(Launch()); }}};
+  if (auto Peer = cublasLtGemm(A, B, OfA, OfB, How, C, Size))
+    All.push_back({"cuBLASLt", Peer});
+  return report(All, 2.0 * Count * Size, Wrong);
+}
+
+/// A batch of \p Rows by square weights. cuBLASLt has no such format.
+template <int Rows> bool timeInt4(int Given) {
+  constexpr int Group = 128;
+  int Size = int(blocks_for(Given, Group)) * Group;
+  size_t Count = size_t(Size) * Size;
+  std::vector<int4_gemm::pair> Plain(Count / 2), Packed(Count / 2);
+  std::generate(Plain.begin(), Plain.end(),
+                [] { return int4_gemm::pair::from_bits(rand()); });
+  std::vector<unsigned char> Zeros(Count / Group, 8);
+  if (!tessera::wmma::interleave(Packed.data(), Plain.data(), Count))
+    return false;
+  half_t *A = randomOnDevice<half_t>(size_t(Rows) * Size);
+  int4_gemm::weights<half_t> W{toDevice(Packed),
+                               randomOnDevice<half_t>(Count / Group),
+                               toDevice(Zeros), Group};
+  auto *C = randomOnDevice<float>(size_t(Rows) * Size);
+  auto Launch = [=] { int4_gemm::launch(A, W, C, Rows, Size, Size); };
+  Launch();
+  finish();
+  auto Scales = fromDevice(W.scales, Count / Group);
+  int Wrong = countWrong(C, Rows, Size, [&](size_t Row, size_t Column) {
+    auto Terms = fromDevice(A + Row * Size, Size);
+    for (size_t I = 0; I != size_t(Size); ++I)
+      Terms[I] *= (int(Plain[(Column * Size + I) / 2][I % 2]) - 8) *
+                  Scales[I / Group * Size + Column];
+    return Terms;
+  });
+  return report({{"Tessera", Launch}}, 2.0 * Rows * Count, Wrong);
+}
+
 /// As many heads as make 2,048 channels, of a batch with 16,384 tokens.
 template <int Head, int Keys, int Stages, bool Persistent>
 bool timeAttention(int Length) {
@@ -145,6 +229,10 @@ const std::map<std::string, bool (*)(int)> Forms = {
     {"gemm-128x256x32", timeGemm<half_t, 128, 256, 32, 8, 2, true>},
     {"gemm-256x128x64", timeGemm<half_t, 256, 128, 64, 4, 2, true>},
     {"gemm-128x128x64", timeGemm<half_t, 128, 128, 64, 6, 2, true>},
+    {"fp8-128x256x128", timeFP8<Scaling::Lines, 128, 256>},
+    {"mxfp8-128x128x128", timeFP8<Scaling::Blocks, 128, 128>},
+    {"int4-64-rows", timeInt4<64>},
+    {"int4-512-rows", timeInt4<512>},
     {"attention-64-by-128", timeAttention<64, 128, 4, false>},
     {"attention-128-by-64", timeAttention<128, 64, 4, false>},
     {"attention-128-by-64-persistent", timeAttention<128, 64, 4, true>},

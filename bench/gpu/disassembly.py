@@ -7,7 +7,8 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-MATRIX = re.compile(r"HMMA|HGMMA|UTC.MMA|v_wmma|v_mfma")
+MATRIX = re.compile(r"[HIQO]G?MMA|UTC.MMA|v_wmma|v_mfma")
+IDLE = re.compile(r"NOP|[sv]_nop|UIADD3 URZ, URZ, URZ, URZ")
 # Only staging moves 16 bytes at a time. A copy is one of the first kind, or two of the second.
 WHOLE_COPY = re.compile(r"LDGSTS|global_load_(lds|async_to_lds)")
 HALF_COPY = re.compile(r"LDG.E.128|STS.128|global_load_(dwordx4|b128)|ds_(write|store)_b128")

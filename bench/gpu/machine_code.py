@@ -15,9 +15,9 @@ import sys
 import tempfile
 import timeit
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterable
 
-from disassembly import MATRIX, Instruction, Kernel, output_of, read_amd, read_nvidia, stalls
+from disassembly import IDLE, MATRIX, Instruction, Kernel, output_of, read_amd, read_nvidia, stalls
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent.parent / "examples"
@@ -26,6 +26,8 @@ NVIDIA_TARGETS = ("sm_80", "sm_90")
 WAVES = 4
 # How many 16-byte copies a block makes in one trip round each example's loop.
 BLOCK_COPIES = {"gemm": 1024, "attention": 512}
+# These have an instruction for the fp8 example's format: gfx942's is e4m3fnuz.
+FP8_TARGETS = ("sm_89", "sm_90a", "sm_100a", "sm_120a", "gfx942", "gfx950", "gfx1201", "gfx1250")
 BLOCK_TARGETS = ("sm_75", "sm_80", "sm_90a", "sm_100a", "sm_120a", "gfx90a", "gfx942", "gfx950",
                  "gfx1100", "gfx1201", "gfx1250")
 CUTLASS_MACROS = {"sm_90a": "HOPPER", "sm_100a": "BLACKWELL"}
@@ -56,24 +58,27 @@ class Bench:
                    *flags)
         return read_amd(self.output)
 
-    def nvidia(self, arch: str, source: Path) -> list[Kernel]:
-        self.clang(arch, source, "-Wno-unknown-cuda-version", "-Qunused-arguments", "-S")
+    def nvidia(self, arch: str, source: Path, *flags: str) -> list[Kernel]:
+        self.clang(arch, source, "-Wno-unknown-cuda-version", "-Qunused-arguments", "-S", *flags)
         cubin = self.output.with_suffix(".cubin")
         messages = subprocess.run(["ptxas", "-v", f"-arch={arch}", self.output, "-o", cubin],
                                   check=True, stderr=subprocess.PIPE, text=True).stderr
         self.expect("(C75" not in messages, f"ptxas slows {source.name} down on {arch}")
         return read_nvidia(cubin)
 
-    def example(self, arch: str, name: str) -> Kernel:
-        """The f16 kernel that an example runs here; the others only must not spill."""
+    def kernels_of(self, arch: str, name: str, *flags: str) -> list[Kernel]:
         source = EXAMPLES / f"{name}.cu"
         if arch.startswith("sm_"):
-            kernels = self.nvidia(arch, source)
+            kernels = self.nvidia(arch, source, *flags)
         else:
             kernels = self.amd(arch, source, f"-isystem{self.build}/share/tessera/sim/include",
-                               "-include", "tessera_sim/prelude.h")
+                               "-include", "tessera_sim/prelude.h", *flags)
         self.expect(not any(k.scratch_bytes for k in kernels), f"{name} spills on {arch}")
-        return max((k for k in kernels if "DF16b" not in k.name), key=lambda k: len(k.code))
+        return kernels
+
+    def example(self, arch: str, name: str) -> Kernel:
+        """The f16 kernel that an example runs here; the others only must not spill."""
+        return longest(k for k in self.kernels_of(arch, name) if "DF16b" not in k.name)
 
     def expect(self, holds: bool, miss: str) -> None:
         if not holds:
@@ -118,15 +123,30 @@ class Bench:
         for name, describe in BLOCK_STEPS.items():
             for arch in targets:
                 ours = self.example(arch, "block_" + name)
-                own_type = ours.name.split("choice")[0]
-                step, elements = describe(*map(int, re.findall(r"Li(\d+)E", own_type)))
-                # With TMA, other threads make the copies.
-                loop = ours.main_loop(0 if arch.startswith("sm_") and arch.endswith("a")
-                                      else elements // 8 // 256)
+                step, elements = describe(*numbers_of(ours))
+                loop = block_loop(ours, arch, 2 * elements)
                 block_row(name, arch, step, ours, loop)
                 self.expect(not stalls(loop), f"block_{name} waits for its loads on {arch}")
                 if name == "gemm" and arch in CUTLASS_MACROS:
                     self.compare_with_cutlass(arch, step, len(loop), cutlass)
+
+    def narrow_examples(self, targets: list[str]) -> None:
+        heading("Target", "fp8 step", "Registers", "Main loop", "Of them products", "f16 loop",
+                "Of them products", "MXFP8 step", "Main loop", "int4 registers", "Main loop")
+        for arch in targets:
+            flags = ["-DFORMAT=tessera::e4m3fnuz"] if arch == "gfx942" else []
+            kernels = self.kernels_of(arch, "block_fp8", *flags)
+            fp8, mx = (longest(k for k in kernels if name in k.name) for name in ("fp8_", "mx_"))
+            step, loop = gemm_loop(fp8, arch, 1)
+            peer = gemm_loop(self.example(arch, "block_gemm"), arch, 2)[1]
+            mx_step, mx_loop = gemm_loop(mx, arch, 1)
+            int4 = self.example(arch, "int4_gemm")
+            # Its first wave also copies the scales and the zero points.
+            int4_loop = int4.main_loop(768 // (WAVES * wave_size(arch)) + 2)
+            row(arch, step, fp8.registers, len(loop), products(loop), len(peer), products(peer),
+                mx_step, len(mx_loop), int4.registers, len(int4_loop))
+            if arch in FP8_TARGETS:
+                self.expect(len(loop) <= len(peer), f"the fp8 loop is longer than f16's on {arch}")
 
     def compare_with_cutlass(self, arch: str, step: str, ours: int, headers: Path) -> None:
         if not (headers / "cutlass").is_dir():
@@ -140,9 +160,34 @@ class Bench:
         self.expect(ours <= 1.1 * len(peer.main_loop(0)), f"main loop on {arch}")
 
 
+def longest(kernels: Iterable[Kernel]) -> Kernel:
+    """Those that a GPU does not choose are empty."""
+    return max(kernels, key=lambda k: len(k.code))
+
+
+def numbers_of(kernel: Kernel) -> list[int]:
+    return list(map(int, re.findall(r"Li(\d+)E", kernel.name.split("choice")[0])))
+
+
+def block_loop(kernel: Kernel, arch: str, stage_bytes: int) -> list[Instruction]:
+    # With TMA, other threads make the copies.
+    has_tma = arch.startswith("sm_") and arch.endswith("a")
+    return kernel.main_loop(0 if has_tma else stage_bytes // 16 // 256)
+
+
+def gemm_loop(kernel: Kernel, arch: str, element_bytes: int) -> tuple[str, list[Instruction]]:
+    """A GEMM's step, and its main loop without what only spaces instructions."""
+    step, elements = BLOCK_STEPS["gemm"](*numbers_of(kernel))
+    return step, [each for each in block_loop(kernel, arch, element_bytes * elements)
+                  if not IDLE.match(f"{each.opcode} {each.operands.strip()}")]
+
+
+def products(loop: list[Instruction]) -> int:
+    return sum(bool(MATRIX.match(each.opcode)) for each in loop)
+
+
 def block_row(name: str, arch: str, step: str, kernel: Kernel, loop: list[Instruction]) -> None:
-    row(name, arch, step, kernel.registers, kernel.scratch_bytes, len(loop),
-        sum(bool(MATRIX.match(each.opcode)) for each in loop))
+    row(name, arch, step, kernel.registers, kernel.scratch_bytes, len(loop), products(loop))
 
 
 def row(*cells: object) -> None:
@@ -176,6 +221,8 @@ def main() -> int:
         left_out = {"amd": "sm_", "nvidia": "gfx", None: " "}[options.vendor]
         bench.block_examples([arch for arch in BLOCK_TARGETS if not arch.startswith(left_out)],
                              options.cutlass or options.build / "cutlass" / "include")
+        bench.narrow_examples([arch for arch in (*BLOCK_TARGETS[:2], "sm_89", *BLOCK_TARGETS[2:])
+                               if not arch.startswith(left_out)])
     for miss in bench.misses:
         print("Missed:", miss)
     return 1 if bench.misses else 0

@@ -30,17 +30,21 @@ struct Contender {
   float BestMilliseconds = 1e30f;
 };
 
+template <class T> T *toDevice(const std::vector<T> &Values) {
+  T *Memory = nullptr;
+  require(cudaMalloc(&Memory, Values.size() * sizeof(T)));
+  require(cudaMemcpy(Memory, Values.data(), Values.size() * sizeof(T),
+                     cudaMemcpyHostToDevice));
+  return Memory;
+}
+
 template <class T> T *randomOnDevice(size_t Count) {
   static std::minstd_rand Generator;
   std::uniform_real_distribution<float> Uniform(-1, 1);
   std::vector<T> Values(Count);
   for (T &Value : Values)
     Value = static_cast<T>(Uniform(Generator));
-  T *Memory = nullptr;
-  require(cudaMalloc(&Memory, Count * sizeof(T)));
-  require(cudaMemcpy(Memory, Values.data(), Count * sizeof(T),
-                     cudaMemcpyHostToDevice));
-  return Memory;
+  return toDevice(Values);
 }
 
 /// Takes turns, so that clock drift falls on all alike, and keeps each best.
@@ -68,7 +72,17 @@ inline void race(std::vector<Contender> &All) {
   }
 }
 
+#ifndef __TESSERA_SIM__
 /// cuBLAS is over 500 MB, so it is taken from the machine, if it is there.
+inline void *openLibrary(const std::string &Name) {
+  void *Library = nullptr;
+  for (const std::string &Path :
+       {Name + ".13", Name + ".12", "/usr/local/cuda/lib64/" + Name})
+    Library = Library ? Library : dlopen(Path.c_str(), RTLD_NOW);
+  return Library;
+}
+#endif
+
 /// \p C holds floats or halves.
 template <class Out>
 std::function<void()>
@@ -77,10 +91,7 @@ cublasGemm([[maybe_unused]] const void *A, [[maybe_unused]] const void *B,
 #ifdef __TESSERA_SIM__
   return nullptr;
 #else
-  void *Library = nullptr;
-  for (const char *Name : {"libcublas.so.13", "libcublas.so.12",
-                           "/usr/local/cuda/lib64/libcublas.so"})
-    Library = Library ? Library : dlopen(Name, RTLD_NOW);
+  void *Library = openLibrary("libcublas.so");
   if (!Library)
     return nullptr;
   using GemmEx =

@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_BUILTINS_IR_SPELLING_H
-#define TESSERA_BUILTINS_IR_SPELLING_H
+#ifndef TESSERA_IR_SPELLING_H
+#define TESSERA_IR_SPELLING_H
 
 #include "IR/Wmma.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -40,4 +40,4 @@ inline std::string describe(Shape S) {
 
 } // namespace tessera
 
-#endif // TESSERA_BUILTINS_IR_SPELLING_H
+#endif // TESSERA_IR_SPELLING_H

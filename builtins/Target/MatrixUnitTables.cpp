@@ -41,7 +41,9 @@ constexpr Arg Matrices[] = {Arg::A, Arg::B, Arg::C};
 // NVIDIA: mma.sync
 
 constexpr TileLayout NVIDIATiles[] = {
-    {Operand, 4, "c0 c1 c2 r3 | c3 c4 r0 r1 r2", 32},
+    {Operand, 4, "c0 c1 c2 r3 c5 | c3 c4 r0 r1 r2", 64},
+    {Operand, 4, "c0 c1 c2 r3    | c3 c4 r0 r1 r2", 32},
+    {Operand, 8, "c0 c1 r3 c4    | c2 c3 r0 r1 r2", 32},
     {Operand, 4, "c0 c1 r3 | c2 c3 r0 r1 r2"},
     {Operand, 8, "c0 c1 r3 | c2 c3 r0 r1 r2"},
     {Operand, 0, "c0 r3 c3 | c1 c2 r0 r1 r2"},
@@ -78,6 +80,11 @@ constexpr InstructionSignature MMA{Packing::Registers, Packing::Registers, Matri
     {Needs, S##Bits, U##Bits, I32, Form, MMA, Name##_s##Bits##_u##Bits, Name##_satfinite_s##Bits##_u##Bits},           \
     {Needs, U##Bits, S##Bits, I32, Form, MMA, Name##_u##Bits##_s##Bits, Name##_satfinite_u##Bits##_s##Bits},           \
     {Needs, U##Bits, U##Bits, I32, Form, MMA, Name##_u##Bits,           Name##_satfinite_u##Bits}
+#define TESSERA_MMA_FP8(Needs)                                                           \
+    {Needs, E4M3, E4M3, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e4m3_e4m3_f32}, \
+    {Needs, E4M3, E5M2, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e4m3_e5m2_f32}, \
+    {Needs, E5M2, E4M3, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e5m2_e4m3_f32}, \
+    {Needs, E5M2, E5M2, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e5m2_e5m2_f32}
 #define TESSERA_MMA_SCALED(A, B, Form, Scales, Name)                            \
     {"specific sm_120 ptx88", A, B, F32, Form, ScaledMMA, nvvm_mma_block_scale_##Name, not_intrinsic, &(Scales)}
 #define TESSERA_MMA_MX(A, Name)                                                                               \
@@ -97,14 +104,11 @@ constexpr MatrixInstruction NVIDIAInstructions[] = {
     {"sm_80",  TF32, TF32, F32, Words8,   MMA, nvvm_mma_m16n8k8_row_col_tf32},
     {"sm_80",  F64,  F64,  F64, Words8x8, MMA, nvvm_mma_m8n8k4_row_col_f64},
     {"sm_90",  F64,  F64,  F64, Words16,  MMA, nvvm_mma_m16n8k16_row_col_f64},
-    // From sm_90 on, ptxas makes products of 4-bit integers from those of bytes.
+    // ptxas widens 4-bit integers from sm_90 on, and fp8 from there up to sm_120.
     TESSERA_MMA_INTEGERS("!sm_80",       4, Nibbles8x8, nvvm_mma_m8n8k32_row_col),
     TESSERA_MMA_INTEGERS("sm_80 !sm_90", 4, Nibbles32,  nvvm_mma_m16n8k32_row_col),
     TESSERA_MMA_INTEGERS("sm_80 !sm_90", 4, Nibbles64,  nvvm_mma_m16n8k64_row_col),
-    {"sm_89 ptx84", E4M3, E4M3, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e4m3_e4m3_f32},
-    {"sm_89 ptx84", E4M3, E5M2, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e4m3_e5m2_f32},
-    {"sm_89 ptx84", E5M2, E4M3, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e5m2_e4m3_f32},
-    {"sm_89 ptx84", E5M2, E5M2, F32, Bytes32, MMA, nvvm_mma_m16n8k32_row_col_f32_e5m2_e5m2_f32},
+    TESSERA_MMA_FP8("sm_89 !sm_90 ptx84"), TESSERA_MMA_FP8("sm_120"),
     TESSERA_MMA_MX(E4M3, e4m3), TESSERA_MMA_MX(E5M2, e5m2), TESSERA_MMA_MX(E2M1, e2m1),
     TESSERA_MMA_SCALED(E2M1, E2M1, Nibbles64, TwoScales,  m16n8k64_row_col_mxf4_f32_e2m1_e2m1_f32_ue8m0),
     TESSERA_MMA_SCALED(E2M1, E2M1, Nibbles64, FourScales, m16n8k64_row_col_mxf4nvf4_scale_4x_f32_e2m1_e2m1_f32_ue4m3)};

@@ -56,6 +56,9 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::TensorMemoryIntegers,    "specific sm_100 !sm_120 ptx86 !sm_103a"},
     {Capability::NamedScaleBlocks,        "ptx88"},
     {Capability::ConvertsBytes,           "sm_89 ptx81"},
+    {Capability::PacksOCP,                "gfx950-insts"},
+    {Capability::PacksOCP,                "gfx12-insts"},
+    {Capability::PacksFNUZ,               "gfx940-insts !gfx950-insts"},
     {Capability::PairsBFloats,            "sm_80"},
     {Capability::FlushesHalfFactors,      "gfx90a-insts !gfx940-insts"},
     {Capability::FlushesHalvesWithFloats, "nvptx"},
@@ -63,6 +66,7 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
     {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},
+    {Capability::ExpandsTraps,            "gfx11-insts !gfx12-insts"},
     {Capability::PairsFloats,             "sm_100"},
     {Capability::FailsOnOddHalfVectors,   "amdgcn"}};
 // clang-format on

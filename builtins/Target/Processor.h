@@ -76,6 +76,9 @@ enum class Capability {
   NamedScaleBlocks,
   /// cvt between pairs of e4m3 or e5m2 and wider types.
   ConvertsBytes,
+  /// v_cvt_pk between pairs of floats and OCP's fp8, or the FNUZ types.
+  PacksOCP,
+  PacksFNUZ,
   /// Arithmetic on pairs of bf16.
   PairsBFloats,
   /// The matrix unit takes subnormal f16 operands for zeros.
@@ -89,6 +92,8 @@ enum class Capability {
 
   /// The back end may move a matrix instruction into a divergent branch.
   SinksMatrixInstructions,
+  /// The back end makes a trap of several instructions.
+  ExpandsTraps,
   /// The back end keeps vectors of floats in pairs.
   PairsFloats,
   /// The back end cannot convert five to seven halves at a load or a store.

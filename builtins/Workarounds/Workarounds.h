@@ -80,6 +80,10 @@ void requestHolds(llvm::Function &F);
 bool hasWaveInstructions(const llvm::Function &F);
 bool holdWaveInstructions(llvm::Module &M);
 
+/// FinalTraps.cpp: puts an instruction after each trap. No optimisation may
+/// follow.
+void followTraps(llvm::Function &F);
+
 /// PairedSums.cpp: replaces each phi of a vector of floats by scalar ones. No
 /// optimisation may follow.
 void scalarizeCarriedSums(llvm::Function &F);

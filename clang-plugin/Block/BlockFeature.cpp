@@ -14,9 +14,8 @@
 
 #include "Block/Kinds.h"
 #include "Block/Members.h"
-#include "Call.h"
+#include "TableFeature.h"
 #include "Types.h"
-#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 
@@ -126,30 +125,20 @@ private:
   unsigned Next = 0;
 };
 
-class BlockFeature final : public Feature {
+class BlockFeature final : public TableFeature {
 public:
   BlockFeature() {
     for (const BlockOp::Info &Row : BlockOp::table())
-      Builtins.push_back(
-          {Names.insert((BuiltinPrefix + Row.Name).str()).first->getKey(),
-           Row.Signature.front() == 'v' ? Builtin::Void : Builtin::Explicit});
+      addBuiltin(BuiltinPrefix + Row.Name, Row.Signature.front() != 'v');
   }
 
 private:
-  llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
-
   void configure(CompilerInstance &Compiler, const Options &) override {
     Target.emplace(processorOf(Compiler.getTarget()));
   }
   void initialize(Sema &TheSema) override { S = &TheSema; }
 
-  void check(Call &C) override {
-    // A wrapper holds a call for each variant, and they would all fail alike.
-    const FunctionDecl *Caller = C.caller();
-    if (!FailedWrappers.contains(Caller) && !CallReader(C, *Target).read() &&
-        Caller && Caller->hasAttr<ArtificialAttr>())
-      FailedWrappers.insert(Caller);
-  }
+  bool read(Call &C) override { return CallReader(C, *Target).read(); }
 
   void visitDecl(Decl &D) override {
     if (auto *F = dyn_cast<FunctionDecl>(&D); F && S->getLangOpts().CUDA)
@@ -158,12 +147,9 @@ private:
   void completeTag(TagDecl &D) override { completeBlockKind(*S, D, *Target); }
   void finish() override { Members.finish(); }
 
-  llvm::StringSet<> Names;
-  SmallVector<Builtin> Builtins;
   std::optional<BlockTarget> Target;
   Sema *S = nullptr;
   MemberChecker Members;
-  llvm::DenseSet<const FunctionDecl *> FailedWrappers;
 };
 
 } // namespace

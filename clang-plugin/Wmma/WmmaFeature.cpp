@@ -12,11 +12,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Call.h"
+#include "TableFeature.h"
 #include "Types.h"
 #include "Wmma/Fragments.h"
 #include "Wmma/WaveSize.h"
-#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 
@@ -244,41 +243,28 @@ private:
   unsigned Next = 0;
 };
 
-class WmmaFeature final : public Feature {
+class WmmaFeature final : public TableFeature {
 public:
   WmmaFeature() {
     for (const WmmaOp::Info &Row : WmmaOp::table())
-      Builtins.push_back(
-          {Names.insert((BuiltinPrefix + Row.Name).str()).first->getKey(),
-           Row.Gives == Result::None ? Builtin::Void : Builtin::Explicit});
+      addBuiltin(BuiltinPrefix + Row.Name, Row.Gives != Result::None);
   }
 
 private:
-  llvm::ArrayRef<Builtin> builtins() const override { return Builtins; }
-
   void configure(CompilerInstance &Compiler, const Options &Chosen) override {
     Target.emplace(processorOf(Compiler.getTarget()), Chosen);
   }
 
   void initialize(Sema &TheSema) override { S = &TheSema; }
-  void check(Call &C) override {
-    // A wrapper holds a call for each variant, and they would all fail alike.
-    const FunctionDecl *Caller = C.caller();
-    if (!FailedWrappers.contains(Caller) && !CallReader(C, *Target).read() &&
-        Caller && Caller->hasAttr<ArtificialAttr>())
-      FailedWrappers.insert(Caller);
-  }
+  bool read(Call &C) override { return CallReader(C, *Target).read(); }
   void completeTag(TagDecl &D) override {
     completeFragmentKind(*S, D, *Target);
   }
 
   void finish() override { checkWaveSize(S->Context, *Target); }
 
-  llvm::StringSet<> Names;
-  SmallVector<Builtin> Builtins;
   std::optional<WaveTarget> Target;
   Sema *S = nullptr;
-  llvm::DenseSet<const FunctionDecl *> FailedWrappers;
 };
 
 } // namespace

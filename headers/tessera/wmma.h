@@ -191,7 +191,9 @@ template <class D, class A, class B, class C, class VD = detail::view_of<D>,
           class VC = detail::view_of<C>>
 TESSERA_DETAIL_WRAPPER void mma_sync(D &d, const A &a, const B &b, const C &c,
                                      full_precision_t) {
-  if constexpr (detail::sums_coarsely<typename VA::scalar, typename VB::scalar>)
+  if constexpr (detail::sums_coarsely<typename VA::scalar, typename VB::scalar,
+                                      890> &&
+                __is_same(typename VD::share, typename VC::share))
     VD::set(d, VC::get(c) + __builtin_wmma_mma<typename VD::share>(
                                 typename VD::tag(), typename VA::tag(),
                                 typename VB::tag(), typename VC::tag(), false,

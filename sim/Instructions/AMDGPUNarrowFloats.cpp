@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// AMD's conversions to and from fp8, bf8 and fp4, after the CDNA3, CDNA4 and
-/// RDNA4 instruction set guides. What they leave open follows AMD's emulator.
+/// AMD's conversions to and from fp8, bf8 and fp4, after LLVM's descriptions of
+/// them and AMD's emulator.
 ///
 /// FP16_OVFL is clear when a kernel starts, so only fp4 saturates. A number
 /// that is too large becomes infinity in OCP's bf8, and NaN in the others.

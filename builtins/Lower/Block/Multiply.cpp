@@ -35,7 +35,8 @@ unsigned depthBits(ArrayRef<Coord> Places) {
   return Bits;
 }
 
-/// Deep enough for the longest instruction, and for a load of 16 bytes.
+/// Deep enough for the longest instruction, for a load of 16 bytes, and for a
+/// register of scales.
 unsigned sliceDepth(const WaveTarget &Target, const BlockOp &Op) {
   Element Type = bitsOf(Op.leftType()) < bitsOf(Op.Tiles.back().Type)
                      ? Op.leftType()
@@ -50,7 +51,7 @@ unsigned sliceDepth(const WaveTarget &Target, const BlockOp &Op) {
     Depth = std::max(Depth, Lanes * 32 / bitsOf(Type));
   for (const MatrixInstruction &I : Target.unit().Instructions)
     if (bitsOf(I.A) == bitsOf(Type) && Target.has(I))
-      Depth = std::max(Depth, I.Form.Size.K);
+      Depth = std::max({Depth, I.Form.Size.K, I.Scales ? 4 * Op.block() : 0});
   return std::gcd(Depth, Op.depth());
 }
 

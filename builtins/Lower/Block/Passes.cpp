@@ -10,11 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/Warpgroup.h"
+#include "Lower/Collected.h"
 #include "Lower/Pipeline.h"
 #include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Tidy.h"
 #include "Workarounds/Workarounds.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -25,59 +25,18 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-class ModuleLowering {
+class ModuleLowering : public Collected<BlockOp> {
 public:
-  explicit ModuleLowering(Module &M) {
-    FoundAny = forEachOperation<BlockOp>(
-        M, [&](const BlockOp &Op, Function &Declaration) {
-          Operations[&Declaration] = Op;
-          for (User *U : Declaration.users())
-            Callers.insert(cast<CallInst>(U)->getFunction());
-        });
+  explicit ModuleLowering(Module &M) : Collected(M) {
     for (Function *F : Callers)
       lowerFunction(*F);
-    for (Function *Declaration : make_first_range(Operations))
-      Declaration->eraseFromParent();
+    eraseDeclarations();
   }
 
-  bool FoundAny;
-  /// The functions that held operations.
-  SetVector<Function *> Callers;
-  /// Those of them that now have much to fold: see TensorMemory/Handover.cpp.
+  /// The callers that now have much to fold: see TensorMemory/Handover.cpp.
   SmallVector<Function *> WithVariables;
 
 private:
-  static Error check(const BlockTarget &Target, const BlockOp &Op,
-                     const Function &Declaration) {
-    if (Error E = Target.check(Op))
-      return E;
-    return expectType(Declaration, Target.typeOf(Op, Declaration.getContext()));
-  }
-
-  /// Rejects those that cannot be lowered, and leaves them out.
-  BlockCalls callsIn(Function &F, const BlockTarget &Target) {
-    BlockCalls Calls;
-    DenseSet<Function *> Checked;
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-      for (Instruction &I : make_early_inc_range(*Block)) {
-        auto *Call = dyn_cast<CallInst>(&I);
-        Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-        if (!Operations.contains(Callee))
-          continue;
-        const BlockOp &Op = Operations.at(Callee);
-        if (Error E = Checked.contains(Callee) ? Error::success()
-                                               : check(Target, Op, *Callee)) {
-          rejectCall(*Call, "cannot lower '" + Op.name() +
-                                "': " + toString(std::move(E)));
-          continue;
-        }
-        Checked.insert(Callee);
-        Calls[Call] = &Op;
-      }
-    }
-    return Calls;
-  }
-
   void lowerFunction(Function &F) {
     removeUnreachableBlocks(F);
     Team T(F);
@@ -105,7 +64,6 @@ private:
                              : lowerOnShare(T, Op, Call);
   }
 
-  DenseMap<Function *, BlockOp> Operations;
   StringSet<> Warned;
 };
 

@@ -107,6 +107,20 @@ Value *loadScales(Team &T, Value *Pointer, unsigned Count, Offset Outer,
   Instruction *Before = B.GetInsertPoint()->getPrevNode();
   Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(SharedSpace));
   Value *First = B.CreateNUWAdd(Outer.Dynamic, T.W.laneRow(L));
+  unsigned Varying = Outer.Bits;
+  for (Coord Bit : L.LaneBits)
+    Varying |= Bit.Row;
+  auto AddressOf = [&](Value *Row) {
+    Value *Place = B.getInt32(0);
+    for (auto [Least, Bits] :
+         {std::pair(1U, 31U), std::pair(32U, 3U), std::pair(128U, 1U)}) {
+      Value *Field = B.CreateAnd(B.CreateLShr(Row, Log2_32(Least)), Bits);
+      Place = B.CreateNUWAdd(
+          B.CreateNUWMul(Field, B.getInt32(offsetOfScale(Least, 0, Count))),
+          Place);
+    }
+    return B.CreateInBoundsPtrAdd(Pointer, Place);
+  };
   // A word has four blocks, of which the lane's number may choose.
   Value *Shift = B.CreateShl(T.W.laneColumn(L), 3);
   DenseMap<std::pair<unsigned, unsigned>, Value *> Words;
@@ -115,17 +129,12 @@ Value *loadScales(Team &T, Value *Pointer, unsigned Count, Offset Outer,
   for (auto [Index, E] : enumerate(L.Elements)) {
     Value *&Word = Words[{E.Row, E.Col / 4}];
     if (!Word) {
-      Value *Row = B.CreateNUWAdd(First, B.getInt32(E.Row));
-      Value *Place = B.getInt32(offsetOfScale(0, E.Col / 4 * 4, Count));
-      for (auto [Least, Bits] :
-           {std::pair(1U, 31U), std::pair(32U, 3U), std::pair(128U, 1U)})
-        Place = B.CreateNUWAdd(
-            Place,
-            B.CreateNUWMul(B.CreateAnd(B.CreateLShr(Row, Log2_32(Least)), Bits),
-                           B.getInt32(offsetOfScale(Least, 0, Count))));
-      Word = B.CreateLShr(
-          B.CreateLoad(B.getInt32Ty(), B.CreateInBoundsPtrAdd(Pointer, Place)),
-          Shift);
+      // What the lane's row may carry into cannot be left to the instruction.
+      unsigned Shared = E.Row & Varying ? E.Row : 0;
+      Value *Address = B.CreateInBoundsPtrAdd(
+          AddressOf(B.CreateNUWAdd(First, B.getInt32(Shared))),
+          B.getInt32(offsetOfScale(E.Row - Shared, E.Col / 4 * 4, Count)));
+      Word = B.CreateLShr(B.CreateLoad(B.getInt32Ty(), Address), Shift);
       Word = B.CreateBitCast(Word, FixedVectorType::get(B.getInt8Ty(), 4));
     }
     Scales = B.CreateInsertElement(

@@ -18,6 +18,7 @@
 #include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 
@@ -48,6 +49,25 @@ Value *dequantize(Builder &B, const WmmaOp &Op, Value *Weight, Value *Scale,
   return castElements(
       B, B.CreateFMul(Whole, castElements(B, Scale, To, Element::F32)),
       Element::F32, To);
+}
+
+/// `Word & Mask | Bits`. An instruction has room for one constant, so ptxas
+/// would make two of it.
+static Value *replaceOutside(Wave &W, Value *Word, Value *Mask, Value *Bits) {
+  Builder &B = W.B;
+  if (!W.Target.has(Capability::Shuffle))
+    return B.CreateOr(B.CreateAnd(Word, Mask), Bits);
+  Type *Int = B.getInt32Ty();
+  CallInst *Call =
+      B.CreateCall(InlineAsm::get(FunctionType::get(Int, {Int, Int, Int},
+                                                    /*isVarArg=*/false),
+                                  "lop3.b32 $0, $1, $2, $3, 0xea;", "=r,r,r,r",
+                                  /*hasSideEffects=*/false),
+                   {Word, Mask, Bits});
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
 }
 
 /// \p Where is the layout of the result, and \p Groups gives the index of each
@@ -90,11 +110,9 @@ static Value *dequantizePairs(Wave &W, const WmmaOp &Op, CallInst &Call,
     unsigned Place = Held.indexOf(Where.Elements[I]) * Bits,
              Shift = Place % Reach;
     Value *Word = B.CreateLShr(Words[Place / 32], Place % 32 - Shift);
-    Value *Raised = B.CreateBitCast(
-        B.CreateOr(B.CreateAnd(
-                       Word, InBoth(maskTrailingOnes<unsigned>(Bits) << Shift)),
-                   LeadBits),
-        Pair);
+    Value *Mask = InBoth(maskTrailingOnes<unsigned>(Bits) << Shift);
+    Value *Raised =
+        B.CreateBitCast(replaceOutside(W, Word, Mask, LeadBits), Pair);
     ArrayRef<int> Own = Groups.slice(I, 2);
     Value *Offset = pick(B, Offsets[Shift != 0], Own);
     Value *Whole =

@@ -13,6 +13,7 @@
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include <cmath>
 
@@ -62,6 +63,13 @@ bool isInPairs(Builder &B, Value *V) {
 
 bool isOCP(Element E) { return E == Element::E4M3 || E == Element::E5M2; }
 
+/// Whether AMD's v_cvt_pk converts \p V, of which it takes whole words of
+/// codes.
+bool isForPacking(Builder &B, Value *V, Element Format) {
+  return bitsOf(Format) == 8 && isInPairs(B, V) && lengthOf(V) % 4 == 0 &&
+         has(B, isOCP(Format) ? Capability::PacksOCP : Capability::PacksFNUZ);
+}
+
 /// Bytes as words, where they make whole ones, so that the back end does not
 /// handle them one by one.
 Value *asWords(Builder &B, Value *Vector) {
@@ -81,6 +89,15 @@ Constant *inEach(Value *Words, unsigned Width, uint64_t Pattern) {
 
 Value *decodeToFloat(Builder &B, Value *Codes, Element From) {
   Fields F(From), Wide(Element::F32);
+  if (isForPacking(B, Codes, From)) {
+    Intrinsic::ID ID = F.Mantissa == 3 ? Intrinsic::amdgcn_cvt_pk_f32_fp8
+                                       : Intrinsic::amdgcn_cvt_pk_f32_bf8;
+    SmallVector<Value *> Pairs;
+    for (Value *Word : toRegisters(B, Codes, B.getInt32Ty()))
+      for (bool IsUpper : {false, true})
+        Pairs.push_back(B.CreateIntrinsic(ID, {Word, B.getInt1(IsUpper)}));
+    return join(B, Pairs);
+  }
   Type *Float = like(Codes, Element::F32), *Int = like(Codes, Element::I32);
   auto Number = [&](uint64_t N) { return ConstantInt::get(Int, N); };
   Value *Code = B.CreateZExt(Codes, Int);
@@ -110,42 +127,64 @@ Value *decodeToFloat(Builder &B, Value *Codes, Element From) {
                          Float);
 }
 
+/// The bytes \p First and the next of \p Word as two i16, each with its sign,
+/// and then moved up by \p Shift bits. The bits below them are not zeros.
+Value *widenTwoBytes(Builder &B, Value *Word, unsigned First, unsigned Shift) {
+  // In a selector of prmt, 8 asks for a byte's sign. In one of v_perm, 12 is
+  // zero.
+  if (has(B, Capability::Shuffle))
+    return B.CreateShl(
+        B.CreateIntrinsic(Intrinsic::nvvm_prmt,
+                          {Word, Word, B.getInt32(0x9180 + First * 0x1111)}),
+        Shift);
+  Value *High = B.CreateIntrinsic(
+      Intrinsic::amdgcn_perm,
+      {Word, Word, B.getInt32(0x010c000c + First * 0x01000100)});
+  High = B.CreateBitCast(High, FixedVectorType::get(B.getInt16Ty(), 2));
+  return B.CreateBitCast(B.CreateAShr(High, 8 - Shift), B.getInt32Ty());
+}
+
 /// Two at a time; null if that cannot be done. With its bits in the places of
 /// an f16's, a number differs from that by a power of two.
 Value *decodeToHalves(Builder &B, Value *Codes, Element From) {
   Fields F(From), Half(Element::F16);
-  if (F.IsFNUZ || !isInPairs(B, Codes))
+  if (F.IsFNUZ || !isInPairs(B, Codes) || lengthOf(Codes) % 4 ||
+      !(has(B, Capability::Shuffle) || has(B, Capability::ExchangeInQuads)))
     return nullptr;
   Type *Halves = like(Codes, Element::F16);
+  if (From == Element::E5M2)
+    return B.CreateBitCast(
+        B.CreateShuffleVector(Constant::getNullValue(Codes->getType()), Codes,
+                              createInterleaveMask(lengthOf(Codes), 2)),
+        Halves);
   if (From == Element::E4M3 && has(B, Capability::ConvertsBytes)) {
     SmallVector<Value *> Pairs = toRegisters(B, Codes, B.getInt16Ty());
     for (Value *&Pair : Pairs)
       Pair = B.CreateIntrinsic(Intrinsic::nvvm_e4m3x2_to_f16x2_rn, {Pair});
     return fromRegisters(B, Pairs, B.getHalfTy());
   }
-  if (From != Element::E5M2 && has(B, Capability::FlushesHalvesWithFloats) &&
+  if (has(B, Capability::FlushesHalvesWithFloats) &&
       B.GetInsertBlock()->getParent()->getDenormalMode(APFloat::IEEEsingle()) !=
           DenormalMode::getIEEE())
     return nullptr;
 
-  Value *High = asWords(
-      B, B.CreateShuffleVector(Constant::getNullValue(Codes->getType()), Codes,
-                               createInterleaveMask(lengthOf(Codes), 2)));
-  if (From == Element::E5M2)
-    return B.CreateBitCast(High, Halves);
-  unsigned Low = Half.Mantissa - F.Mantissa;
-  Value *Magnitude = B.CreateAnd(Low > 8 ? B.CreateShl(High, Low - 8)
-                                         : B.CreateLShr(High, 8 - Low),
-                                 inEach(High, 16, (F.Sign - 1) << Low));
-  Value *Bits = B.CreateOr(Magnitude, B.CreateAnd(B.CreateShl(High, 8 - F.Bits),
-                                                  inEach(High, 16, Half.Sign)));
-  // Only the code of NaN carries into the last bit that an f16's NaN needs.
-  if (From == Element::E4M3)
-    Bits = B.CreateOr(
-        Bits, B.CreateAnd(B.CreateAdd(Magnitude, inEach(High, 16, 1 << Low)),
-                          inEach(High, 16, F.Sign << Low)));
-  return B.CreateFMul(B.CreateBitCast(Bits, Halves),
-                      powerOfTwo(Halves, Half.Bias - F.Bias));
+  unsigned Low = Half.Mantissa - F.Mantissa, Spare = 8 - F.Bits;
+  SmallVector<Value *> Pairs;
+  for (Value *Word : toRegisters(B, Codes, B.getInt32Ty())) {
+    Word = B.CreateShl(Word, Spare);
+    for (unsigned First : {0, 2})
+      Pairs.push_back(
+          B.CreateAnd(widenTwoBytes(B, Word, First, Low - Spare),
+                      inEach(Word, 16, Half.Sign | (F.Sign - 1) << Low)));
+  }
+  Value *Small = fromRegisters(B, Pairs, B.getHalfTy());
+  double Factor = std::ldexp(1.0, Half.Bias - F.Bias);
+  Value *Exact = B.CreateFMul(Small, ConstantFP::get(Halves, Factor));
+  if (From != Element::E4M3)
+    return Exact;
+  // NaN has become 480, which alone overflows when it is multiplied by 140.
+  Value *Large = B.CreateFMul(Small, ConstantFP::get(Halves, 140 * Factor));
+  return B.CreateFMA(Large, Constant::getNullValue(Halves), Exact);
 }
 
 Value *decode(Builder &B, Value *Codes, Element From, Element To) {
@@ -195,6 +234,25 @@ Value *encodeInPairs(Builder &B, Value *Floats, Element To) {
   return fromRegisters(B, Pairs, B.getInt8Ty());
 }
 
+/// The instruction does not saturate by itself.
+Value *encodeInWords(Builder &B, Value *Floats, Element To) {
+  Constant *Most =
+      ConstantFP::get(Floats->getType(),
+                      APFloat::getLargest(semanticsOf(To)).convertToDouble());
+  Value *IsBeyond =
+      B.CreateFCmpOGT(B.CreateUnaryIntrinsic(Intrinsic::fabs, Floats), Most);
+  Floats = B.CreateSelect(IsBeyond, B.CreateCopySign(Most, Floats), Floats);
+  Intrinsic::ID ID = Fields(To).Mantissa == 3
+                         ? Intrinsic::amdgcn_cvt_pk_fp8_f32
+                         : Intrinsic::amdgcn_cvt_pk_bf8_f32;
+  SmallVector<Value *> Words(lengthOf(Floats) / 4, B.getInt32(0));
+  for (unsigned I = 0; I != lengthOf(Floats); I += 2)
+    Words[I / 4] = B.CreateIntrinsic(ID, {B.CreateExtractElement(Floats, I),
+                                          B.CreateExtractElement(Floats, I + 1),
+                                          Words[I / 4], B.getInt1(I % 4)});
+  return fromRegisters(B, Words, B.getInt8Ty());
+}
+
 /// \p Reals has the type \p From, which is f32 or f64.
 Value *encode(Builder &B, Value *Reals, Element From, Element To) {
   if (isInteger(To))
@@ -202,6 +260,8 @@ Value *encode(Builder &B, Value *Reals, Element From, Element To) {
   if (From == Element::F32 && isOCP(To) && isInPairs(B, Reals) &&
       has(B, Capability::ConvertsBytes))
     return encodeInPairs(B, Reals, To);
+  if (From == Element::F32 && isForPacking(B, Reals, To))
+    return encodeInWords(B, Reals, To);
 
   Fields F(To), Wide(From);
   Type *Real = Reals->getType(),

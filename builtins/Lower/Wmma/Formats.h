@@ -12,8 +12,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_BUILTINS_LOWER_WMMA_FORMATS_H
-#define TESSERA_BUILTINS_LOWER_WMMA_FORMATS_H
+#ifndef TESSERA_LOWER_WMMA_FORMATS_H
+#define TESSERA_LOWER_WMMA_FORMATS_H
 
 #include "Lower/Wmma/Wave.h"
 
@@ -34,4 +34,4 @@ llvm::Value *relayoutPacked(Wave &W, const Distributed &From, const Layout &To,
 
 } // namespace tessera
 
-#endif // TESSERA_BUILTINS_LOWER_WMMA_FORMATS_H
+#endif // TESSERA_LOWER_WMMA_FORMATS_H

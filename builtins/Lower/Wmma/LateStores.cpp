@@ -49,6 +49,9 @@ bool canWait(CallInst &Copy, const Loop &L, const LoopInfo &Loops,
   bool Multiplies = false;
   for (size_t Next = 0; Next != Reached.size(); ++Next) {
     BasicBlock *Block = Reached[Next];
+    // Nothing needs the copy after a trap.
+    if (isa<UnreachableInst>(Block->getTerminator()) && Next)
+      continue;
     if (!L.contains(Block))
       return false;
     if (Block != L.getLoopLatch())
@@ -65,7 +68,7 @@ bool canWait(CallInst &Copy, const Loop &L, const LoopInfo &Loops,
       if (Op->What == WmmaOp::CopyCommit && Loops.getLoopFor(Block) != &L)
         return false;
       Commits += Op->What == WmmaOp::CopyCommit;
-      Multiplies |= Op->What == WmmaOp::MultiplyAdd;
+      Multiplies |= Op->isProduct();
       if (Op->What == WmmaOp::CopyWait)
         LeastPending = std::min(LeastPending, Op->Pending);
     }

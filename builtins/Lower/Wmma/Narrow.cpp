@@ -21,6 +21,8 @@
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 
@@ -91,21 +93,51 @@ Value *multiplyUnscaled(Wave &W, Product P,
   return Multiply(P);
 }
 
+/// \p V, in vector registers of AMD's, with a value that LLVM does not know.
+Value *hide(Builder &B, Value *V, bool KeepsOrder) {
+  CallInst *Call =
+      B.CreateCall(InlineAsm::get(FunctionType::get(V->getType(), V->getType(),
+                                                    /*isVarArg=*/false),
+                                  "", "=v,0", KeepsOrder),
+                   V);
+  if (!KeepsOrder)
+    Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
 /// The register that holds the \p Count scales from \p First on, among the \p
-/// Length of the strip \p Strip.
-Value *registerOfScales(Builder &B, Value *Scales, unsigned Strip,
-                        unsigned Length, unsigned First, unsigned Count) {
+/// Length of the strip \p Strip. With no \p Scales, it holds ones.
+Value *registerOfScales(Wave &W, Value *Scales, unsigned Strip, unsigned Length,
+                        unsigned First, unsigned Count) {
+  Builder &B = W.B;
   unsigned Bytes = std::max(Count, 4U);
-  // No padding is zero: LLVM takes two registers of zeros for no scales at all.
-  Constant *Ones = ConstantVector::getSplat(
-      ElementCount::getFixed(Scales ? lengthOf(Scales) : 1), B.getInt8(Unity));
+  if (!Scales)
+    return B.getInt(APInt::getSplat(8 * Bytes, APInt(8, Unity)));
   Indices Picked;
   for (unsigned I : seq(First / Bytes * Bytes, First / Bytes * Bytes + Bytes))
-    Picked.push_back(Scales && I < Length ? Strip * Length + I
-                                          : lengthOf(Ones));
-  return B.CreateBitCast(
-      B.CreateShuffleVector(Scales ? Scales : Ones, Ones, Picked),
-      B.getIntNTy(8 * Bytes));
+    Picked.push_back(I < Length ? static_cast<int>(Strip * Length + I)
+                                : PoisonMaskElem);
+  Value *Register =
+      B.CreateBitCast(B.CreateFreeze(B.CreateShuffleVector(Scales, Picked)),
+                      B.getIntNTy(8 * Bytes));
+  // AMD's instructions take a constant zero for no scale, and of a scalar
+  // register only one byte.
+  return W.Target.has(Capability::Shuffle)
+             ? Register
+             : hide(B, Register, /*KeepsOrder=*/false);
+}
+
+/// AMD's back end would make the products of all blocks before it scaled any,
+/// and so spill.
+void finishHere(Builder &B, MutableArrayRef<Value *> Sums) {
+  for (Value *&Sum : Sums)
+    Sum = join(
+        B, map_to_vector(seq(lengthOf(Sum) / 4), [&](unsigned I) -> Value * {
+          return hide(B, part(B, Sum, I, 4), /*KeepsOrder=*/true);
+        }));
+  B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
 }
 
 } // namespace
@@ -206,7 +238,7 @@ Value *NarrowPlan::buildScaled(Wave &W, const Product &P, Value *LeftScales,
                   lengthOf(O.Vector) / Strips / Steps);
     };
     auto Scales = [&](Value *All, unsigned Strip) {
-      return registerOfScales(B, All, Strip, Steps * Count, Step * Count,
+      return registerOfScales(W, All, Strip, Steps * Count, Step * Count,
                               Count);
     };
     for (auto [T, Tile] : enumerate(Tiles))
@@ -219,6 +251,66 @@ Value *NarrowPlan::buildScaled(Wave &W, const Product &P, Value *LeftScales,
   return relayout(W, {Sums, join(B, Tiles)}, Held);
 }
 
+/// One strip of columns after another, so that few sums exist twice at a time.
+Value *NarrowPlan::buildByBlocks(
+    Wave &W, const Product &P, Value *LeftScales, Value *RightScales,
+    function_ref<Value *(const Product &)> Multiply) const {
+  Builder &B = W.B;
+  auto [M, N, K] = P.C.Kind.Size;
+  unsigned Edge = W.Target.unit().TileEdge, Blocks = K / Block,
+           Strips = N / Edge;
+  Product Piece = P;
+  Piece.A.Kind.Size = Piece.B.Kind.Size = Piece.C.Kind.Size = {M, Edge, Block};
+  Layout Whole = sumLayout(W.Target, P.C.Kind.Size),
+         Own = sumLayout(W.Target, Piece.C.Kind.Size);
+  SmallVector<Value *> Sums;
+  for (unsigned Strip = 0; Strip != Strips; ++Strip)
+    Sums.push_back(
+        partOf(B, {Whole, P.C.Vector}, {0, Strip * Edge}, {M, Edge}).Vector);
+  Piece.C.Vector = Constant::getNullValue(Sums.front()->getType());
+
+  for (unsigned I = 0; I != Blocks; ++I) {
+    // The factors for the elements of `Rows`, of the strip that starts at
+    // `First`.
+    auto Factors = [&](Value *Scales, const Layout &Given, const Layout &Rows,
+                       unsigned First) {
+      Layout Distinct = Rows.rowsOnly();
+      auto Made = factorsOfScales(
+          B,
+          pick(B, Scales,
+               map_to_vector(
+                   Distinct.Elements,
+                   [&](Coord E) { return Given.indexOf({First + E.Row, I}); })),
+          Block);
+      for (Value *&Factor : Made)
+        Factor = pick(B, Factor, map_to_vector(Rows.Elements, [&](Coord E) {
+                        return Distinct.indexOf({E.Row, 0});
+                      }));
+      return Made;
+    };
+    auto OfRows = Factors(LeftScales, Left.Scales, Own, 0);
+    Piece.A.Vector = part(B, P.A.Vector, I, lengthOf(P.A.Vector) / Blocks);
+    for (auto [Strip, Sum] : enumerate(Sums)) {
+      Piece.B.Vector = part(B, P.B.Vector, I * Strips + Strip,
+                            lengthOf(P.B.Vector) / Blocks / Strips);
+      Value *Terms = multiplyUnscaled(W, Piece, Multiply);
+      auto OfColumns =
+          Factors(RightScales, Right.Scales, Own.transposed(), Strip * Edge);
+      if (OfRows.size() > 1)
+        Terms =
+            B.CreateFMul(Terms, B.CreateFMul(OfRows.back(), OfColumns.front()));
+      Sum = B.CreateFMA(Terms, B.CreateFMul(OfRows.front(), OfColumns.back()),
+                        Sum);
+    }
+    if (W.Target.has(Capability::SchedulingBarrier))
+      finishHere(B, Sums);
+  }
+  return pick(
+      B, join(B, Sums), map_to_vector(Whole.Elements, [&](Coord E) -> int {
+        return E.Col / Edge * Own.size() + Own.indexOf({E.Row, E.Col % Edge});
+      }));
+}
+
 Value *
 NarrowPlan::build(Wave &W, const Product &Given, Value *LeftScales,
                   Value *RightScales,
@@ -227,35 +319,8 @@ NarrowPlan::build(Wave &W, const Product &Given, Value *LeftScales,
   P.A.Kind.IsInterleaved = P.B.Kind.IsInterleaved = false;
   if (Scaled)
     return buildScaled(W, P, LeftScales, RightScales);
-  if (!Block)
-    return multiplyUnscaled(W, P, Multiply);
-
-  Builder &B = W.B;
-  Layout Sums = sumLayout(W.Target, P.C.Kind.Size);
-  auto OfRows = factorsOfScales(B, LeftScales, Block),
-       OfColumns = factorsOfScales(B, RightScales, Block);
-  unsigned Count = P.C.Kind.Size.K / Block;
-  Product Piece = P.fromZero(B, Element::F32);
-  Piece.A.Kind.Size.K = Piece.B.Kind.Size.K = Piece.C.Kind.Size.K = Block;
-  Value *Sum = P.C.Vector;
-  for (unsigned I = 0; I != Count; ++I) {
-    Piece.A.Vector = part(B, P.A.Vector, I, lengthOf(P.A.Vector) / Count);
-    Piece.B.Vector = part(B, P.B.Vector, I, lengthOf(P.B.Vector) / Count);
-    Value *Terms = multiplyUnscaled(W, Piece, Multiply);
-    Indices Rows, Columns;
-    for (Coord E : Sums.Elements) {
-      Rows.push_back(Left.Scales.indexOf({E.Row, I}));
-      Columns.push_back(Right.Scales.indexOf({E.Col, I}));
-    }
-    auto Scale = [&](Value *OfRow, Value *OfColumn) {
-      Value *Down = pick(B, OfRow, Rows);
-      return B.CreateFMul(Down, pick(B, OfColumn, Columns));
-    };
-    if (OfRows.size() > 1)
-      Terms = B.CreateFMul(Terms, Scale(OfRows.back(), OfColumns.front()));
-    Sum = B.CreateFMA(Terms, Scale(OfRows.front(), OfColumns.back()), Sum);
-  }
-  return Sum;
+  return Block ? buildByBlocks(W, P, LeftScales, RightScales, Multiply)
+               : multiplyUnscaled(W, P, Multiply);
 }
 
 } // namespace tessera

@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef TESSERA_BUILTINS_LOWER_WMMA_NARROW_H
-#define TESSERA_BUILTINS_LOWER_WMMA_NARROW_H
+#ifndef TESSERA_LOWER_WMMA_NARROW_H
+#define TESSERA_LOWER_WMMA_NARROW_H
 
 #include "Lower/Wmma/Multiply.h"
 
@@ -40,6 +40,11 @@ private:
   llvm::Value *buildScaled(Wave &W, const Product &P, llvm::Value *LeftScales,
                            llvm::Value *RightScales) const;
 
+  llvm::Value *buildByBlocks(
+      Wave &W, const Product &P, llvm::Value *LeftScales,
+      llvm::Value *RightScales,
+      llvm::function_ref<llvm::Value *(const Product &)> Multiply) const;
+
   unsigned Block;
   /// An instruction that takes scales, if one is to be used, and whether it
   /// computes Dᵀ = Bᵀ Aᵀ.
@@ -62,4 +67,4 @@ llvm::Value *dequantize(Builder &B, const WmmaOp &Op, llvm::Value *Weight,
 
 } // namespace tessera
 
-#endif // TESSERA_BUILTINS_LOWER_WMMA_NARROW_H
+#endif // TESSERA_LOWER_WMMA_NARROW_H

@@ -9,6 +9,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Lower/Collected.h"
 #include "Lower/Pipeline.h"
 #include "Lower/Wmma/Convergence.h"
 #include "Lower/Wmma/Instructions.h"
@@ -21,7 +22,6 @@
 #include "Lower/Wmma/Split.h"
 #include "Lower/Wmma/Tidy.h"
 #include "Workarounds/Workarounds.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -31,26 +31,12 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-class ModuleLowering {
+class ModuleLowering : public Collected<WmmaOp> {
 public:
-  explicit ModuleLowering(Module &M) {
-    FoundAny = forEachOperation<WmmaOp>(
-        M, [&](const WmmaOp &Op, Function &Declaration) {
-          Operations[&Declaration] = Op;
-          for (User *U : Declaration.users())
-            Callers.insert(cast<CallInst>(U)->getFunction());
-        });
-  }
-
-  /// \returns the functions that held operations; nothing if there were none.
-  std::optional<ArrayRef<Function *>> run() {
-    if (!FoundAny)
-      return std::nullopt;
+  explicit ModuleLowering(Module &M) : Collected(M) {
     for (Function *F : Callers)
       lowerFunction(*F);
-    for (Function *Declaration : make_first_range(Operations))
-      Declaration->eraseFromParent();
-    return Callers.getArrayRef();
+    eraseDeclarations();
   }
 
 private:
@@ -61,39 +47,20 @@ private:
       lowerCopiesWithLateStores(F, Operations);
     // Definitions are lowered before their uses, so that each operation can
     // look through what its operands became.
-    SmallVector<CallInst *> Calls;
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-      for (Instruction &I : *Block)
-        if (auto *Call = dyn_cast<CallInst>(&I);
-            Call && Operations.contains(Call->getCalledFunction()))
-          Calls.push_back(Call);
-
+    auto Calls = callsIn(F, W.Target);
     bool HasWaves = W.Target.has(Capability::Waves);
     if (HasWaves)
       requestHolds(F);
-    for (CallInst *Call : Calls) {
-      const WmmaOp &Op = Operations.at(Call->getCalledFunction());
-      if (Error E = check(W.Target, Op, *Call->getCalledFunction())) {
-        rejectCall(*Call, "cannot lower '" + Op.name() +
-                              "': " + toString(std::move(E)));
-        continue;
-      }
+    for (auto [Call, Op] : Calls) {
       W.B.SetInsertPoint(Call);
       if (HasWaves)
         trapOnPrivateMemory(W, *Call);
-      if (Value *Result = lower(W, Op, *Call))
+      if (Value *Result = lower(W, *Op, *Call))
         Call->replaceAllUsesWith(Result);
       Call->eraseFromParent();
     }
     if (HasWaves && W.isOptimized())
       packHalfAccumulators(F);
-  }
-
-  static Error check(const WaveTarget &Target, const WmmaOp &Op,
-                     const Function &Declaration) {
-    if (Error E = Target.check(Op))
-      return E;
-    return expectType(Declaration, Target.typeOf(Op, Declaration.getContext()));
   }
 
   Value *lower(Wave &W, const WmmaOp &Op, CallInst &Call) {
@@ -140,10 +107,7 @@ private:
     }
   }
 
-  DenseMap<Function *, WmmaOp> Operations;
-  SetVector<Function *> Callers;
   StringSet<> Warned;
-  bool FoundAny;
 };
 
 bool hasWaves(const Module &M) {
@@ -171,10 +135,12 @@ private:
 
   static bool finish(Module &M) {
     bool Changed = specializeWmmaPointers(M);
-    for (Function &F : M)
-      if (hasWaveInstructions(F) &&
-          Processor::of(F).has(Capability::PairsFloats))
+    for (Function &F : make_filter_range(M, hasWaveInstructions)) {
+      if (Processor::of(F).has(Capability::PairsFloats))
         scalarizeCarriedSums(F);
+      if (Processor::of(F).has(Capability::ExpandsTraps))
+        followTraps(F);
+    }
     return holdWaveInstructions(M) || Changed;
   }
 
@@ -183,12 +149,10 @@ private:
   bool lower(Module &M, ModuleAnalysisManager &Analyses) const {
     if (hasWaves(M))
       splitLargeOperations(M);
-    ModuleLowering Lowering(M);
-    std::optional<ArrayRef<Function *>> Lowered = Lowering.run();
-    if (!Lowered || !hasWaves(M) || Level == OptimizationLevel::O0)
-      return Lowered.has_value();
-    tidy(*Lowered, Analyses);
-    return true;
+    ModuleLowering Lowered(M);
+    if (Lowered.FoundAny && hasWaves(M) && Level != OptimizationLevel::O0)
+      tidy(Lowered.Callers.getArrayRef(), Analyses);
+    return Lowered.FoundAny;
   }
 
   Stage When;

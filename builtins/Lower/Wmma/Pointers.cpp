@@ -82,8 +82,10 @@ unsigned spaceOfObject(const Value *Object) {
     return GlobalSpace;
   if (const auto *Load = dyn_cast<LoadInst>(Object)) {
     const Value *Holder = getUnderlyingObject(Load->getPointerOperand());
-    if (isKernelArgument(Holder) && cast<Argument>(Holder)->hasByValAttr() &&
-        cast<Argument>(Holder)->onlyReadsMemory())
+    const auto *Passed = dyn_cast<Argument>(Holder);
+    if (isKernelArgument(Holder) &&
+        (Passed->hasByRefAttr() ||
+         (Passed->hasByValAttr() && Passed->onlyReadsMemory())))
       return GlobalSpace;
   }
   return GenericSpace;

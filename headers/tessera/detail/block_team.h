@@ -149,6 +149,16 @@ inline constexpr bool fits =
     require<Accumulator::rows == Rows && Accumulator::cols == Cols,
             has_other_shape, Accumulator::rows, Accumulator::cols, Rows, Cols>;
 
+struct usual_precision_t {};
+
+/// Whether a product by `B` starts from zero, and is then added to its sum.
+template <class B, class Precision> struct sums_apart {};
+template <class B> struct sums_apart<B, usual_precision_t> : std::false_type {};
+template <class B> struct sums_apart<B, wmma::full_precision_t> {
+  using right = scalar_t<typename factor<B>::element_type>;
+  static constexpr bool value = wmma::detail::sums_coarsely<right, right, 900>;
+};
+
 } // namespace detail
 
 /// Clang gives each call of such a function its source location, for the errors
@@ -157,30 +167,39 @@ inline constexpr bool fits =
   __attribute__((warning("tessera.block.mma"))) TESSERA_DETAIL_DEVICE
 
 /// `sum += a * b`. Each of `a` and `b` is a tile, or `transposed` of one.
+/// A last argument may ask for wmma::full_precision.
 template <class Team, class T, int M, int N, class A, class B,
+          class Precision = detail::usual_precision_t,
+          bool IsApart = detail::sums_apart<B, Precision>::value,
           class LeftTag = typename detail::factor<A>::tag,
           class RightTag = typename detail::factor<B>::tag>
 TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum, const A &a,
-                                const B &b) {
+                                const B &b, Precision = {}) {
   using S = accumulator<Team, T, M, N>;
   using H = detail::held<S>;
-  H::set(sum, __builtin_block_mma<typename H::share>(
-                  typename S::tag(), LeftTag(), RightTag(), H::get(sum),
-                  detail::factor<A>::get(a), detail::factor<B>::get(b)));
+  auto result = __builtin_block_mma<typename H::share>(
+      typename S::tag(), LeftTag(), RightTag(),
+      IsApart ? H::get(S{}) : H::get(sum), detail::factor<A>::get(a),
+      detail::factor<B>::get(b));
+  H::set(sum, IsApart ? H::get(sum) + result : result);
 }
 
 /// As above, with an accumulator of B's element type as A.
 template <class Team, class T, int M, int N, class Other, class U, int Rows,
-          int K, class B, class RightTag = typename detail::factor<B>::tag>
+          int K, class B, class Precision = detail::usual_precision_t,
+          bool IsApart = detail::sums_apart<B, Precision>::value,
+          class RightTag = typename detail::factor<B>::tag>
 TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum,
                                 const accumulator<Other, U, Rows, K> &a,
-                                const B &b) {
+                                const B &b, Precision = {}) {
   using S = accumulator<Team, T, M, N>;
   using A = accumulator<Other, U, Rows, K>;
   using H = detail::held<S>;
-  H::set(sum, __builtin_block_mma_held<typename H::share>(
-                  typename S::tag(), typename A::tag(), RightTag(), H::get(sum),
-                  detail::held<A>::get(a), detail::factor<B>::get(b)));
+  auto result = __builtin_block_mma_held<typename H::share>(
+      typename S::tag(), typename A::tag(), RightTag(),
+      IsApart ? H::get(S{}) : H::get(sum), detail::held<A>::get(a),
+      detail::factor<B>::get(b));
+  H::set(sum, IsApart ? H::get(sum) + result : result);
 }
 
 /// `sum += (a * a_scales) * (b * b_scales)`, for MXFP8, MXFP4 and NVFP4.
@@ -208,21 +227,6 @@ TESSERA_DETAIL_PRODUCT void mma(accumulator<Team, T, M, N> &sum, const A &a,
 }
 
 #undef TESSERA_DETAIL_PRODUCT
-
-/// As the first two, with `full_precision`: see wmma::full_precision.
-template <class Team, class T, int M, int N, class A, class B>
-TESSERA_DETAIL_DEVICE void mma(accumulator<Team, T, M, N> &sum, const A &a,
-                               const B &b, wmma::full_precision_t) {
-  using right = detail::scalar_t<typename detail::factor<B>::element_type>;
-  if constexpr (wmma::detail::sums_coarsely<right, right>) {
-    using H = detail::held<accumulator<Team, T, M, N>>;
-    accumulator<Team, T, M, N> terms{};
-    mma(terms, a, b);
-    H::set(sum, H::get(sum) + H::get(terms));
-  } else {
-    mma(sum, a, b);
-  }
-}
 
 /// Converts each element as by `static_cast`. It stays at its index.
 template <class Team, class To, class From, int Rows, int Cols>

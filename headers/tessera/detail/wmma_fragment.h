@@ -183,10 +183,12 @@ template <class T> inline constexpr bool is_unpacked<packed<T>> = false;
 template <class T> inline constexpr bool is_unpacked<const T> = is_unpacked<T>;
 
 /// Whether this GPU's matrix unit keeps fewer bits than `float` has, as it sums
-/// products of these types.
-template <class A, class B>
+/// products of these types. Up to `Last`, that is where they reach it as they
+/// are.
+template <class A, class B, int Last>
 inline constexpr bool sums_coarsely =
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890 && __CUDA_ARCH__ < 1000
+#if defined(__CUDA_ARCH__)
+    __CUDA_ARCH__ >= 890 && __CUDA_ARCH__ <= Last &&
     (__is_same(A, e4m3) || __is_same(A, e5m2)) &&
     (__is_same(B, e4m3) || __is_same(B, e5m2));
 #else
@@ -195,13 +197,18 @@ inline constexpr bool sums_coarsely =
 
 /// The `x` of a fragment that has two elements in each byte.
 template <class T, int Bytes> struct nibbles {
+  /// It differs from `T` if that is an SDK's class.
+  using format = scalar_t<T>;
+
   class reference {
   public:
-    TESSERA_DETAIL_WRAPPER reference(packed<T> &byte, int half)
+    TESSERA_DETAIL_WRAPPER reference(packed<format> &byte, int half)
         : pair(byte), which(half) {}
     reference(const reference &) = default;
-    TESSERA_DETAIL_WRAPPER operator T() const { return pair[which]; }
-    template <class U, class = decltype(static_cast<U>(T())),
+    TESSERA_DETAIL_WRAPPER operator T() const {
+      return __builtin_bit_cast(T, pair[which]);
+    }
+    template <class U, class = decltype(static_cast<U>(format())),
               typename tessera::detail::choice<tessera::detail::is_format<U>,
                                                void, int>::type = 0>
     TESSERA_DETAIL_WRAPPER explicit operator U() const {
@@ -211,15 +218,15 @@ template <class T, int Bytes> struct nibbles {
       return pair[which].bits();
     }
     TESSERA_DETAIL_WRAPPER reference &operator=(T value) {
-      pair.set(which, value);
+      pair.set(which, __builtin_bit_cast(format, value));
       return *this;
     }
     TESSERA_DETAIL_WRAPPER reference &operator=(const reference &other) {
-      return *this = other.pair[other.which];
+      return *this = other.operator T();
     }
 
   private:
-    packed<T> &pair;
+    packed<format> &pair;
     int which;
   };
 
@@ -227,10 +234,10 @@ template <class T, int Bytes> struct nibbles {
     return {pairs[i >> 1], i & 1};
   }
   TESSERA_DETAIL_WRAPPER const T operator[](int i) const {
-    return pairs[i >> 1][i & 1];
+    return __builtin_bit_cast(T, pairs[i >> 1][i & 1]);
   }
 
-  packed<T> pairs[Bytes];
+  packed<format> pairs[Bytes];
 };
 
 template <class T, int Count, int Units> struct elements {

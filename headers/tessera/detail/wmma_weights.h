@@ -40,7 +40,10 @@ dequantize(To &to, const W &weights, const fragment<Use, M, N, K, T> &scales) {
                                            __is_unsigned(weight),
                                        unsigned char, signed char>::type;
   using VS = detail::view<fragment<Use, M, N, K, T, void>>;
-  using VZ = detail::view<fragment<Use, M, N, K, zero, void>>;
+  // The builtin refuses what are no scales.
+  using VZ = typename tessera::detail::choice<
+      (VS::block > 1), detail::view<fragment<Use, M, N, K, zero, void>>,
+      VS>::type;
   VT::set(to, __builtin_wmma_dequantize<typename VT::share>(
                   typename VT::tag(), typename VW::tag(), typename VS::tag(),
                   typename VZ::tag(), VW::get(weights), VS::get(scales),

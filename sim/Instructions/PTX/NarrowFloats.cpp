@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// cvt to and from pairs of e4m3, e5m2, e2m1 and ue8m0, after the PTX ISA.
+/// cvt to and from pairs of e4m3, e5m2, e2m1 and ue8m0, after CUDA's own
+/// conversions on the host.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The kinds of mma.sync that sm_120 adds, after the PTX ISA: narrow formats in
+/// The kinds of mma.sync that sm_120 adds, in CuTe's layouts: narrow formats in
 /// any pairing, and block scales.
 ///
 //===----------------------------------------------------------------------===//

@@ -37,6 +37,7 @@ TESSERA_DETAIL_HOST_DEVICE void pairings(other<accumulator, float> c, other<accu
   mma_sync(c, left<e4m3>(), right<s8>(), c); // expected-error {{e4m3 cannot be multiplied by s8}}
   mma_sync(whole, left<u4>(), right<e2m1>(), whole); // expected-error {{u4 cannot be multiplied by e2m1}}
   mma_sync(c, left<float>(), right<e4m3>(), c); // expected-error {{A and B must have one element type (f32 vs e4m3)}}
+  mma_sync(c, left<e4m3>(), right<e4m3>(), other<accumulator, f16>(), full_precision); // expected-error {{products of e4m3 cannot be summed in f16}}
   mma_sync(c, left<precision::tf32>(), right<s4>(), c, full_precision); // expected-error {{A and B must have one element type (tf32 vs s4)}}
   mma_sync(c, left<f16>(), right<__bf16>(), c); // expected-error {{A and B must have one element type (f16 vs bf16)}}
   mma_sync(half, left<e4m3>(), right<e4m3>(), half); // expected-error {{products of e4m3 cannot be summed in f16}}
@@ -111,6 +112,7 @@ TESSERA_DETAIL_HOST_DEVICE void weights(right<f16> wide, right<float> floats, ri
   dequantize(wide, left<u4>(), s); // expected-error {{'dequantize' makes a matrix_a or matrix_b of _Float16 or __bf16}}
   dequantize(floats, w, s); // expected-error {{'dequantize' makes a matrix_a or matrix_b of _Float16 or __bf16}}
   dequantize(wide, w, other<scale_a<32>, f16>()); // expected-error {{these weights need their scales in a scale_b of f16}}
+  dequantize(wide, w, other<per_col, f16>()); // expected-error {{these weights need their scales in a scale_b of f16}}
   dequantize(wide, w, other<scale_b<32>, __bf16>()); // expected-error {{these weights need their scales in a scale_b of f16}}
   dequantize(wide, w, s, other<scale_b<32>, s8>()); // expected-error {{these weights need their zero points in a scale_b<32> of unsigned char}}
   dequantize(wide, w, s, other<scale_b<64>, u8>()); // expected-error {{these weights need their zero points in a scale_b<32> of unsigned char}}

@@ -49,7 +49,8 @@ void when(Builder &B, Value *Condition, function_ref<void()> Body) {
 }
 
 /// The shared memory that open_sums is given holds the address of the columns,
-/// an mbarrier for the end, and then the two of each set.
+/// an mbarrier for the end, and then the two of each set. After all that it
+/// could have come the scales of products that have none.
 class Allocation {
 public:
   Allocation(const Placement &Places, Value *Shared)
@@ -69,10 +70,18 @@ public:
     return B.CreateInBoundsPtrAdd(Shared, B.getInt32(8));
   }
 
+  Value *ones(Builder &B) const {
+    return B.CreateInBoundsPtrAdd(
+        Shared, B.getInt32(16 * (Placement::Columns / 16 + 1)));
+  }
+
   /// For the issuing wave, before the block's first barrier.
   void open(Team &T, unsigned Waves) const {
     Builder &B = T.B;
     tcgen05::allocate(T, Shared, Columns);
+    if (any_of(Places.Steps,
+               [](const Step &S) { return S.Op && tcgen05::takesOnes(*S.Op); }))
+      tcgen05::writeOnes(T, ones(B));
     when(B, B.CreateIsNull(T.W.lane()), [&] {
       initializeBarrier(T, lastBarrier(B), B.getInt32(1));
       for (auto [Place, A] : enumerate(Places.Areas))
@@ -283,12 +292,13 @@ private:
     if (S.FactorPlace)
       awaitReturn(*S.FactorPlace);
     asIssuer([&] {
-      Value *Scales = nullptr;
-      if (S.Op->block()) {
-        Scales = B.CreateAdd(Base, B.getInt32(Memory.Places.FirstOfScales));
+      Value *Scales =
+          B.CreateAdd(Base, B.getInt32(Memory.Places.FirstOfScales));
+      if (S.Op->block())
         tcgen05::copyScales(T, *S.Op, Scales, Call.getArgOperand(3),
                             Call.getArgOperand(4));
-      }
+      if (tcgen05::takesOnes(*S.Op))
+        tcgen05::copyScales(T, *S.Op, Scales, Memory.ones(B), Memory.ones(B));
       tcgen05::multiply(
           T, *S.Op, address(S.Place),
           S.FactorPlace ? address(*S.FactorPlace) : Call.getArgOperand(1),

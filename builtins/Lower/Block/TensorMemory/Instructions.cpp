@@ -25,17 +25,24 @@ namespace tessera::tcgen05 {
 
 constexpr unsigned Edge = Arrangement::Edge, LaneShift = 16;
 
+/// Packed e2m1 has no instruction without scales, so it is given ones.
+static unsigned blockOf(const BlockOp &Op) {
+  return !Op.block() && Op.leftType() == Element::E2M1 ? 32 : Op.block();
+}
+
+bool takesOnes(const BlockOp &Op) { return blockOf(Op) != Op.block(); }
+
 bool canMultiply(const BlockTarget &Target, const BlockOp &Op) {
   if (!Target.has(Capability::TensorMemory) || !Op.isProduct() ||
       Target.arrange(Op.Shares[0]).Down % 4)
     return false;
   Element A = Op.leftType(), B = Op.Tiles.back().Type;
   if (Op.depth() * bitsOf(B) % (8 * DepthBytes) ||
-      (Op.block() && !Target.arrange(Op.Shares[0]).IsPaired))
+      (blockOf(Op) && !Target.arrange(Op.Shares[0]).IsPaired))
     return false;
-  // Beside bytes, or with no scales, an e2m1 would need a byte to itself.
+  // Beside bytes, an e2m1 would need a byte to itself.
   if (A == Element::E2M1 && B == A)
-    return Op.block() && Op.isDepthMajor();
+    return Op.isDepthMajor();
   // In the other order, tf32 needs a swizzle that no other instruction reads.
   if (B == Element::TF32)
     return Op.isDepthMajor();
@@ -54,11 +61,11 @@ static unsigned codeOf(Element Type) {
 static uint32_t describe(const BlockOp &Op, unsigned Height, unsigned Byte) {
   const TileType &Right = Op.Tiles.back();
   uint32_t Sums = (isInteger(Right.Type) ? 2 : 1) << 4;
-  uint32_t Scales = Byte << 4 | uint32_t(Op.block() == 32) << 23 | Byte << 29;
+  uint32_t Scales = Byte << 4 | uint32_t(blockOf(Op) == 32) << 23 | Byte << 29;
   uint32_t IsLeftAcross =
                Op.What != BlockOp::MultiplyHeld && Op.Tiles[0].IsTransposed,
            IsRightAcross = !Right.IsTransposed;
-  return (Op.block() ? Scales : Sums) | codeOf(Op.leftType()) << 7 |
+  return (blockOf(Op) ? Scales : Sums) | codeOf(Op.leftType()) << 7 |
          codeOf(Right.Type) << 10 | IsLeftAcross << 15 | IsRightAcross << 16 |
          Op.Shares[0].Columns / 8 << 17 | Height / 16 << 24;
 }
@@ -69,7 +76,7 @@ static StringRef kindOf(const Team &T, const BlockOp &Op) {
     return T.Target.has(Capability::NamedScaleBlocks)
                ? "mxf4nvf4.block_scale.block16"
                : "mxf4nvf4.block_scale.scale_vec::4X";
-  if (Op.block())
+  if (blockOf(Op))
     return Type == Element::E2M1 ? "mxf4.block_scale" : "mxf8f6f4.block_scale";
   return isInteger(Type)         ? "i8"
          : isFormat(Type)        ? "f8f6f4"
@@ -81,7 +88,10 @@ static StringRef kindOf(const Team &T, const BlockOp &Op) {
 constexpr unsigned ScalesInColumn = 128;
 
 static unsigned bytesOfScales(const BlockOp &Op, unsigned Count) {
-  return Op.block() ? offsetOfScale(0, Op.depth() / Op.block(), Count) : 0;
+  unsigned Blocks = Op.block()      ? Op.depth() / Op.block()
+                    : takesOnes(Op) ? 4
+                                    : 0;
+  return offsetOfScale(0, Blocks, Count);
 }
 
 unsigned columnsOfScales(const BlockOp &Op) {
@@ -90,19 +100,29 @@ unsigned columnsOfScales(const BlockOp &Op) {
          ScalesInColumn;
 }
 
+void writeOnes(Team &T, Value *Shared) {
+  Builder &B = T.B;
+  B.CreateStore(B.getInt32(0x7f7f7f7f),
+                B.CreateInBoundsGEP(B.getInt32Ty(), Shared, T.W.lane()));
+  T.assemble("fence.proxy.async.shared::cta;");
+}
+
 void copyScales(Team &T, const BlockOp &Op, Value *To, Value *Left,
                 Value *Right) {
   // 32 lines of 16 bytes with no swizzle, in groups of 8 that are 128 apart.
-  constexpr uint64_t Bytes = 512, Form = uint64_t(128 / 16) << 32 | uint64_t(1)
-                                                                        << 46;
+  // Ones repeat the same group.
+  constexpr unsigned Bytes = 512;
+  uint64_t Form = uint64_t(takesOnes(Op) ? 0 : 128 / 16) << 32 | uint64_t(1)
+                                                                     << 46;
   Builder &B = T.B;
   unsigned Column = 0;
   for (auto [From, Count] : {std::pair(Left, Op.Shares[0].Rows),
                              std::pair(Right, Op.Shares[0].Columns)}) {
     Value *First = B.CreateLShr(B.CreateAnd(T.sharedAddress(From), 0x3fff0), 4);
     for (unsigned Done = 0; Done != bytesOfScales(Op, Count); Done += Bytes) {
-      Value *Start = B.CreateZExt(B.CreateNUWAdd(First, B.getInt32(Done / 16)),
-                                  B.getInt64Ty());
+      Value *Start = B.CreateZExt(
+          B.CreateNUWAdd(First, B.getInt32(takesOnes(Op) ? 0 : Done / 16)),
+          B.getInt64Ty());
       T.assemble(
           "tcgen05.cp.cta_group::1.32x128b.warpx4 [$0], $1;", "r,l",
           {B.CreateAdd(To, B.getInt32(Column)), B.CreateOr(Start, Form)});
@@ -124,10 +144,10 @@ void multiply(Team &T, const BlockOp &Op, Value *Sums, Value *Left,
                   B.getInt32(0));
   std::string Text = formatv(
       "tcgen05.mma.cta_group::1.kind::{0} [$0], {1}, $2, $3, {2}$4;",
-      kindOf(T, Op), A ? "$1" : "[$1]", Op.block() ? "[$5], [$6], " : "");
-  StringRef Constraints = Op.block() ? "r,l,l,r,b,r,r"
-                          : A        ? "r,l,l,r,b"
-                                     : "r,r,l,r,b";
+      kindOf(T, Op), A ? "$1" : "[$1]", blockOf(Op) ? "[$5], [$6], " : "");
+  StringRef Constraints = blockOf(Op) ? "r,l,l,r,b,r,r"
+                          : A         ? "r,l,l,r,b"
+                                      : "r,r,l,r,b";
   for (unsigned Row = 0; Row != S.Rows; Row += Height) {
     auto Place = [&](Value *First, unsigned Width, unsigned Column) {
       return B.CreateAdd(First, B.getInt32((Row % 128 / 4 << LaneShift) +
@@ -141,7 +161,7 @@ void multiply(Team &T, const BlockOp &Op, Value *Sums, Value *Left,
             : Place(Left, Op.depth() / Depth * 8, K / Depth * 8),
           BTile.at(0, K), B.getInt32(describe(Op, Height, Block % 4)),
           K ? B.getTrue() : Adds};
-      if (Op.block())
+      if (blockOf(Op))
         for (unsigned Offset :
              {offsetOfScale(Row, Block, S.Rows),
               bytesOfScales(Op, S.Rows) + offsetOfScale(0, Block, S.Columns)})

@@ -26,6 +26,13 @@ bool canMultiply(const BlockTarget &Target, const BlockOp &Op);
 void multiply(Team &T, const BlockOp &Op, llvm::Value *Sums, llvm::Value *Left,
               llvm::Value *Right, llvm::Value *Adds, llvm::Value *Scales);
 
+/// Whether \p Op has no scales, though its instruction does.
+bool takesOnes(const BlockOp &Op);
+
+/// For one wave: fills 128 bytes of shared memory, which then serve as the
+/// scales of such a product.
+void writeOnes(Team &T, llvm::Value *Shared);
+
 /// The columns that the scales of the product \p Op take.
 unsigned columnsOfScales(const BlockOp &Op);
 

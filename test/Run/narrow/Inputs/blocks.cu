@@ -61,6 +61,7 @@ int main() {
   BOTH(block_product<e5m2, e4m3, 128, 64, 128, e8m0, paired, 256>);
   BOTH(block_product<e2m1, e2m1, 128, 64, 128, e4m3>);
 #ifndef BRIEF
+  BOTH(block_product<e2m1, e2m1, 128, 32, 128>);
   BOTH(block_product<e2m1, e2m1, 128, 32, 256, e8m0, in_whole_rows>);
   BOTH(block_product<e4m3, e2m1, 64, 64, 128, e8m0, b_turned>);
   BOTH(block_product<e4m3fnuz, e4m3fnuz, 64, 64, 64, void, a_turned>);

@@ -149,7 +149,41 @@ template <class T, int M, int N> struct totals {
   }
 };
 
+// Constant scales, and scales that all lanes share.
+struct uniform_scales {
+  const e8m0 *given;
+  float *least, *shared;
+
+  __device__ void operator()() const {
+    fragment<matrix_a, 16, 16, 128, e4m3, row_major> a;
+    fragment<matrix_b, 16, 16, 128, e4m3, col_major> b;
+    fragment<scale_a<32>, 16, 16, 128, e8m0> of_a{};
+    fragment<scale_b<32>, 16, 16, 128, e8m0> of_b{};
+    fragment<accumulator, 16, 16, 128, float> zeros{}, sum;
+    fill_fragment(a, e4m3(1));
+    fill_fragment(b, e4m3(1));
+    mma_sync(sum, a, of_a, b, of_b, zeros);
+    store_matrix_sync(least, sum, 16, mem_row_major);
+    load_matrix_sync(of_a, given, 0, mem_row_major);
+    fill_fragment(of_b, e8m0(1));
+    mma_sync(sum, a, of_a, b, of_b, zeros);
+    store_matrix_sync(shared, sum, 16, mem_row_major);
+  }
+
+  static void check(const char *name) {
+    int next = 1;
+    matrix<e8m0> scales(1, 4, true, 0, [&] { return e8m0(next *= 2); });
+    matrix<float> least(16, 16, true, 0, any<float>),
+        shared(16, 16, true, 0, any<float>);
+    RUN(perform, (uniform_scales{scales.data, least.data, shared.data}));
+    expect(name, 16, 16, least, [](int, int) { return 0; });
+    expect(name, 16, 16, shared,
+           [](int, int) { return 32 * (2 + 4 + 8 + 16); });
+  }
+};
+
 int main() {
+  CHECK(uniform_scales);
   CHECK(conversion<e4m3, f16>);
   CHECK(conversion<e2m1, f16>);
   CHECK(conversion<float, e4m3>);
