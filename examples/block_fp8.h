@@ -101,7 +101,8 @@ launch_mx_gemm(const T *a, const T *b, const tessera::e8m0 *a_scales,
                const tessera::e8m0 *b_scales, Out *c, int m, int n, int k) {
   int blocks = (k + 31) / 32;
   return block::launch<mx_gemm<T, 128, 128, 128, Out>,
-                       mx_gemm<T, 128, 64, 128, Out>>(
+                       mx_gemm<T, 128, 64, 128, Out>,
+                       mx_gemm<T, 64, 64, 128, Out>>(
       nullptr, block::view(a, m, k, k), block::view(b, n, k, k),
       block::view(a_scales, m, blocks, blocks),
       block::view(b_scales, n, blocks, blocks), block::view(c, m, n, n));

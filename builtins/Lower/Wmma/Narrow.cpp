@@ -149,16 +149,18 @@ SmallVector<Value *, 2> factorsOfScales(Builder &B, Value *Scales,
                          Element::F32)};
   Type *Int = Scales->getType()->getWithNewType(B.getInt32Ty());
   Type *Float = Int->getWithNewType(B.getFloatTy());
-  auto Power = [&](Value *Code) {
-    return B.CreateBitCast(B.CreateShl(Code, 23), Float);
-  };
+  constexpr unsigned Mantissa = 23, Exponent = 0xffU << Mantissa;
+  // The factors' exponents, with their biases, add up to twice this.
   Value *Code = B.CreateZExt(Scales, Int);
-  Value *Sum = B.CreateAdd(Code, ConstantInt::get(Int, Unity)),
-        *Lower = B.CreateLShr(Sum, 1);
-  return {Power(Lower),
-          B.CreateSelect(B.CreateICmpEQ(Code, ConstantInt::get(Int, 0xff)),
-                         ConstantFP::getQNaN(Float),
-                         Power(B.CreateSub(Sum, Lower)))};
+  Value *Mean = B.CreateAdd(B.CreateShl(Code, Mantissa - 1),
+                            ConstantInt::get(Int, Unity << (Mantissa - 1)));
+  Value *Lower = B.CreateAnd(Mean, Exponent);
+  Value *Upper = B.CreateSub(B.CreateShl(Mean, 1), Lower);
+  // As an exponent, the code of NaN makes an infinity.
+  return {B.CreateBitCast(Lower, Float),
+          B.CreateFMA(B.CreateBitCast(B.CreateShl(Code, Mantissa), Float),
+                      Constant::getNullValue(Float),
+                      B.CreateBitCast(Upper, Float))};
 }
 
 NarrowPlan::NarrowPlan(const WaveTarget &Target, const Fragment &A,

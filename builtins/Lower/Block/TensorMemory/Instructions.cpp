@@ -70,18 +70,21 @@ static uint32_t describe(const BlockOp &Op, unsigned Height, unsigned Byte) {
          Op.Shares[0].Columns / 8 << 17 | Height / 16 << 24;
 }
 
-static StringRef kindOf(const Team &T, const BlockOp &Op) {
+static std::string kindOf(const Team &T, const BlockOp &Op) {
   Element Type = Op.Tiles.back().Type;
-  if (Op.block() == 16)
-    return T.Target.has(Capability::NamedScaleBlocks)
-               ? "mxf4nvf4.block_scale.block16"
-               : "mxf4nvf4.block_scale.scale_vec::4X";
-  if (blockOf(Op))
-    return Type == Element::E2M1 ? "mxf4.block_scale" : "mxf8f6f4.block_scale";
-  return isInteger(Type)         ? "i8"
-         : isFormat(Type)        ? "f8f6f4"
-         : Type == Element::TF32 ? "tf32"
-                                 : "f16";
+  unsigned Block = blockOf(Op);
+  if (!Block)
+    return isInteger(Type)         ? "i8"
+           : isFormat(Type)        ? "f8f6f4"
+           : Type == Element::TF32 ? "tf32"
+                                   : "f16";
+  std::string Kind = Block == 16             ? "mxf4nvf4"
+                     : Type == Element::E2M1 ? "mxf4"
+                                             : "mxf8f6f4";
+  if (T.Target.has(Capability::NamedScaleBlocks))
+    return formatv("{0}.block_scale.block{1}", Kind, Block);
+  return formatv("{0}.block_scale.scale_vec::{1}X", Kind,
+                 8 * DepthBytes / bitsOf(Type) / Block);
 }
 
 /// A column has 128 bytes of scales. A's come first, and then B's.

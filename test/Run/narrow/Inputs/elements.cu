@@ -149,7 +149,7 @@ template <class T, int M, int N> struct totals {
   }
 };
 
-// Constant scales, and scales that all lanes share.
+// Constant scales, scales that all lanes share, and NaN as a scale.
 struct uniform_scales {
   const e8m0 *given;
   float *least, *shared;
@@ -166,6 +166,9 @@ struct uniform_scales {
     store_matrix_sync(least, sum, 16, mem_row_major);
     load_matrix_sync(of_a, given, 0, mem_row_major);
     fill_fragment(of_b, e8m0(1));
+    for (int i = 0; i < of_b.num_elements; ++i)
+      if (of_b.row(i) == 2 && of_b.col(i) == 5)
+        of_b.x[i] = e8m0::from_bits(0xff);
     mma_sync(sum, a, of_a, b, of_b, zeros);
     store_matrix_sync(shared, sum, 16, mem_row_major);
   }
@@ -177,8 +180,12 @@ struct uniform_scales {
         shared(16, 16, true, 0, any<float>);
     RUN(perform, (uniform_scales{scales.data, least.data, shared.data}));
     expect(name, 16, 16, least, [](int, int) { return 0; });
-    expect(name, 16, 16, shared,
-           [](int, int) { return 32 * (2 + 4 + 8 + 16); });
+    expect(
+        name, 16, 16,
+        [&](int row, int col) { return telling(shared(row, col)); },
+        [](int, int col) {
+          return telling(col == 5 ? NAN : 32 * (2 + 4 + 8 + 16));
+        });
   }
 };
 
