@@ -92,6 +92,10 @@ static bool removeIdentityAsm(CallInst &Call) {
   if (!Outputs.empty()) {
     IRBuilder<> B(&Call);
     Value *Result = PoisonValue::get(Call.getType());
+    // The back end does not see a constant through the assembly.
+    for (Value *&Output : Outputs)
+      if (isa<ConstantInt>(Output))
+        Output = B.CreateFreeze(Output);
     for (auto [Index, Output] : enumerate(Outputs))
       Result = Outputs.size() == 1
                    ? B.CreateBitOrPointerCast(Output, Call.getType())

@@ -306,6 +306,8 @@ Value *NarrowPlan::buildByBlocks(
     }
     if (W.Target.has(Capability::SchedulingBarrier))
       finishHere(B, Sums);
+    else // This keeps ptxas from loading all blocks first.
+      W.synchronize();
   }
   return pick(
       B, join(B, Sums), map_to_vector(Whole.Elements, [&](Coord E) -> int {
