@@ -7,6 +7,7 @@ Exits with status 1 if a kernel spills, stalls or falls behind its peer.
 """
 
 import argparse
+import functools
 import os
 import re
 import shutil
@@ -67,6 +68,7 @@ class Bench:
         self.expect("(C75" not in messages, f"ptxas slows {source.name} down on {arch}")
         return read_nvidia(cubin)
 
+    @functools.cache
     def kernels_of(self, arch: str, name: str, *flags: str) -> list[Kernel]:
         source = EXAMPLES / f"{name}.cu"
         if arch.startswith("sm_"):
