@@ -34,7 +34,9 @@ static void rows() {
   print("as it is", With(I.Form, I.Signature));
   print("wrong shape",
         With({{16, 16, 32}, I.Form.A, I.Form.B, I.Form.D}, I.Signature));
-  print("wrong arguments", With(I.Form, Good.Instructions.back().Signature));
+  const MatrixInstruction *OnIntegers = find_if(
+      Good.Instructions, [](const auto &Row) { return isInteger(Row.A); });
+  print("wrong arguments", With(I.Form, OnIntegers->Signature));
   print("two orders of K",
         With({I.Form.Size, "c0 c1 c2 | r0 r1 r2 r3 c3", I.Form.B, I.Form.D},
              I.Signature));
@@ -43,6 +45,8 @@ static void rows() {
                                  I.Signature));
   MatrixUnit Larger = Good;
   Larger.TileEdge = 32;
+  Larger.Tiles = Good.Tiles.drop_while(
+      [](const TileLayout &Tile) { return Tile.Depth != 0; });
   print("wrong tile", Larger.verify());
 }
 
