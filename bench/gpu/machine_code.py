@@ -77,8 +77,8 @@ class Bench:
             kernels = self.amd(arch, source, f"-isystem{self.build}/share/tessera/sim/include",
                                "-include", "tessera_sim/prelude.h", *flags)
         # sm_75 has no instruction for bf16, and the loop that stands in for it uses the stack.
-        self.expect(not any(k.scratch_bytes for k in kernels
-                            if arch != "sm_75" or "DF16b" not in k.name), f"{name} spills on {arch}")
+        checked = [k for k in kernels if arch != "sm_75" or "DF16b" not in k.name]
+        self.expect(not any(k.scratch_bytes for k in checked), f"{name} spills on {arch}")
         return kernels
 
     def example(self, arch: str, name: str) -> Kernel:

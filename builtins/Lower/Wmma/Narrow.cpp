@@ -277,13 +277,11 @@ Value *NarrowPlan::buildByBlocks(
     auto Factors = [&](Value *Scales, const Layout &Given, const Layout &Rows,
                        unsigned First) {
       Layout Distinct = Rows.rowsOnly();
-      auto Made = factorsOfScales(
-          B,
-          pick(B, Scales,
-               map_to_vector(
-                   Distinct.Elements,
-                   [&](Coord E) { return Given.indexOf({First + E.Row, I}); })),
-          Block);
+      Value *Codes =
+          pick(B, Scales, map_to_vector(Distinct.Elements, [&](Coord E) {
+                 return Given.indexOf({First + E.Row, I});
+               }));
+      auto Made = factorsOfScales(B, atLeastTwo(B, Codes), Block);
       for (Value *&Factor : Made)
         Factor = pick(B, Factor, map_to_vector(Rows.Elements, [&](Coord E) {
                         return Distinct.indexOf({E.Row, 0});
