@@ -94,7 +94,7 @@ static Value *dequantizePairs(Wave &W, const WmmaOp &Op, CallInst &Call,
     for (Value *&Word : Words)
       Word =
           B.CreateXor(Word, B.getInt(APInt::getSplat(32, APInt(Bits, Bias))));
-  Value *Zeros = zeroPoints(B, Op, atLeastTwo(B, Call.getArgOperand(2)));
+  Value *Zeros = zeroPoints(B, Op, Call.getArgOperand(2));
   // Where the mantissa has room, a weight in the upper half of a byte stays.
   unsigned Reach = Precision > 8 ? 8 : Bits;
   auto OffsetsFor = [&](unsigned Shift) {

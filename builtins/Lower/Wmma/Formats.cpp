@@ -313,10 +313,6 @@ Value *convertFormat(Builder &B, Value *V, Element From, Element To) {
   return encode(B, castElements(B, V, From, Through), Through, To);
 }
 
-Value *atLeastTwo(Builder &B, Value *Bytes) {
-  return lengthOf(Bytes) == 1 ? B.CreateShuffleVector(Bytes, {0, 0}) : Bytes;
-}
-
 Value *spread(Builder &B, Value *Packed, Element Type) {
   if (bitsOf(Type) != 4)
     return Packed;

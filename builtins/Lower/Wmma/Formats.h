@@ -28,10 +28,6 @@ llvm::Value *convertFormat(Builder &B, llvm::Value *V, Element From,
 llvm::Value *spread(Builder &B, llvm::Value *Packed, Element Type);
 llvm::Value *pack(Builder &B, llvm::Value *Spread, Element Type);
 
-/// \p Bytes with its element twice, if it has only one. AMDGPU's back end never
-/// finishes some arithmetic on a vector of one byte.
-llvm::Value *atLeastTwo(Builder &B, llvm::Value *Bytes);
-
 /// As relayout(), for a vector that is packed if \p Type has 4 bits.
 llvm::Value *relayoutPacked(Wave &W, const Distributed &From, const Layout &To,
                             Element Type);

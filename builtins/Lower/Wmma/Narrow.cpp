@@ -144,9 +144,10 @@ void finishHere(Builder &B, MutableArrayRef<Value *> Sums) {
 
 SmallVector<Value *, 2> factorsOfScales(Builder &B, Value *Scales,
                                         unsigned Block) {
+  // A mask on the bytes would send AMDGPU's back end round in circles at -O0.
   if (scaleTypeFor(Block) != Element::E8M0)
-    return {castElements(B, B.CreateAnd(Scales, 0x7f), Element::E4M3,
-                         Element::F32)};
+    return {B.CreateUnaryIntrinsic(
+        Intrinsic::fabs, castElements(B, Scales, Element::E4M3, Element::F32))};
   Type *Int = Scales->getType()->getWithNewType(B.getInt32Ty());
   Type *Float = Int->getWithNewType(B.getFloatTy());
   constexpr unsigned Mantissa = 23, Exponent = 0xffU << Mantissa;
@@ -277,11 +278,13 @@ Value *NarrowPlan::buildByBlocks(
     auto Factors = [&](Value *Scales, const Layout &Given, const Layout &Rows,
                        unsigned First) {
       Layout Distinct = Rows.rowsOnly();
-      Value *Codes =
-          pick(B, Scales, map_to_vector(Distinct.Elements, [&](Coord E) {
-                 return Given.indexOf({First + E.Row, I});
-               }));
-      auto Made = factorsOfScales(B, atLeastTwo(B, Codes), Block);
+      auto Made = factorsOfScales(
+          B,
+          pick(B, Scales,
+               map_to_vector(
+                   Distinct.Elements,
+                   [&](Coord E) { return Given.indexOf({First + E.Row, I}); })),
+          Block);
       for (Value *&Factor : Made)
         Factor = pick(B, Factor, map_to_vector(Rows.Elements, [&](Coord E) {
                         return Distinct.indexOf({E.Row, 0});
