@@ -18,7 +18,6 @@
 #include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 
@@ -57,17 +56,8 @@ static Value *replaceOutside(Wave &W, Value *Word, Value *Mask, Value *Bits) {
   Builder &B = W.B;
   if (!W.Target.has(Capability::Shuffle))
     return B.CreateOr(B.CreateAnd(Word, Mask), Bits);
-  Type *Int = B.getInt32Ty();
-  CallInst *Call =
-      B.CreateCall(InlineAsm::get(FunctionType::get(Int, {Int, Int, Int},
-                                                    /*isVarArg=*/false),
-                                  "lop3.b32 $0, $1, $2, $3, 0xea;", "=r,r,r,r",
-                                  /*hasSideEffects=*/false),
-                   {Word, Mask, Bits});
-  Call->setDoesNotAccessMemory();
-  Call->setDoesNotThrow();
-  Call->addFnAttr(Attribute::WillReturn);
-  return Call;
+  return callAssembly(B, "lop3.b32 $0, $1, $2, $3, 0xea;", "=r,r,r,r",
+                      {Word, Mask, Bits});
 }
 
 /// \p Where is the layout of the result, and \p Groups gives the index of each

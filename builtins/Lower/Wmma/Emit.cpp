@@ -12,8 +12,10 @@
 #include "Lower/Wmma/Emit.h"
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Pointers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -160,6 +162,19 @@ Value *callOnRegisters(Builder &B, Function *Callee, ArrayRef<Value *> Vectors,
         toRegisters(B, Vector, Callee->getArg(Arguments.size())->getType()));
   return fromRegisters(
       B, resultRegisters(B, callWaveWide(B, Callee, Arguments)), ResultElement);
+}
+
+Value *callAssembly(Builder &B, StringRef Text, StringRef Constraints,
+                    ArrayRef<Value *> Operands, bool KeepsOrder) {
+  auto Types = map_to_vector(Operands, [](Value *V) { return V->getType(); });
+  auto *Signature = FunctionType::get(Types.front(), Types, /*isVarArg=*/false);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Signature, Text, Constraints, KeepsOrder), Operands);
+  if (!KeepsOrder)
+    Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
 }
 
 Value *constantTable(Builder &B, Constant *Entries) {

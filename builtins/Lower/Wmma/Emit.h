@@ -61,6 +61,13 @@ llvm::Value *callOnRegisters(Builder &B, llvm::Function *Callee,
                              llvm::ArrayRef<llvm::Value *> Vectors,
                              llvm::Type *ResultElement);
 
+/// Calls inline assembly whose result has the type of its first operand. Unless
+/// it \p KeepsOrder, it is a pure function of those.
+llvm::Value *callAssembly(Builder &B, llvm::StringRef Text,
+                          llvm::StringRef Constraints,
+                          llvm::ArrayRef<llvm::Value *> Operands,
+                          bool KeepsOrder = false);
+
 /// A private global in GPU memory that holds \p Entries.
 llvm::Value *constantTable(Builder &B, llvm::Constant *Entries);
 

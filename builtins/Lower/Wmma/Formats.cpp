@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Converts formats by arithmetic on their bits. None of it depends on how the
-/// function treats subnormal numbers.
+/// Converts formats by arithmetic on their bits. The results are the same
+/// whether or not the function flushes subnormal numbers.
 ///
 //===----------------------------------------------------------------------===//
 

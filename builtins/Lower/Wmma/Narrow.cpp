@@ -9,8 +9,7 @@
 ///
 ///  1. An instruction with scales. A product with none gives it ones.
 ///  2. With scales: a product for each block, whose sums are then scaled.
-///  Scaling
-///     an operand instead could take it out of the range of its type.
+///     Scaling an operand instead could take it out of the range of its type.
 ///  3. An instruction for the two types.
 ///  4. An instruction for a wider type, which holds both exactly.
 ///
@@ -21,7 +20,6 @@
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/Rearrange.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
@@ -95,16 +93,7 @@ Value *multiplyUnscaled(Wave &W, Product P,
 
 /// \p V, in vector registers of AMD's, with a value that LLVM does not know.
 Value *hide(Builder &B, Value *V, bool KeepsOrder) {
-  CallInst *Call =
-      B.CreateCall(InlineAsm::get(FunctionType::get(V->getType(), V->getType(),
-                                                    /*isVarArg=*/false),
-                                  "", "=v,0", KeepsOrder),
-                   V);
-  if (!KeepsOrder)
-    Call->setDoesNotAccessMemory();
-  Call->setDoesNotThrow();
-  Call->addFnAttr(Attribute::WillReturn);
-  return Call;
+  return callAssembly(B, "", "=v,0", V, KeepsOrder);
 }
 
 /// The register that holds the \p Count scales from \p First on, among the \p
