@@ -49,6 +49,8 @@ struct VectorUnit {
   /// The widest that exist, which calling conventions go by.
   unsigned RegisterBits = 0;
   unsigned Registers = 16;
+  /// Whether a vector has a multiple of Bits, which only the processor knows.
+  bool IsScalable = false;
   bool HasFMA = false;
   /// Whether loads and stores can leave out elements at little cost.
   bool HasMasks = false;
