@@ -68,6 +68,12 @@ clang::CallExpr &makeStandInCall(clang::ASTContext &Context,
                                  const clang::FunctionDecl &Callee,
                                  clang::SourceLocation At);
 
+// DependentExtents.cpp
+
+/// Lets a template give __builtin_matrix_column_major_load extents that depend
+/// on its parameters.
+void allowDependentExtents(clang::Sema &S);
+
 // InjectedMembers.cpp
 
 /// Adds `static constexpr int Name = Value` to a class that is complete.
