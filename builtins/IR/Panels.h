@@ -32,14 +32,19 @@ struct PanelOp {
   static constexpr unsigned PanelBytes = 64;
   /// The most steps of one call. The caller cuts k for the caches anyway.
   static constexpr unsigned MaxSteps = 512;
-  /// The steps that share a scale.
+  /// In a scaled product, the steps that share a scale. Each such block of A is
+  /// followed by one more step, which holds a `float` scale for each row. Each
+  /// of B is followed by two: its scale, and the i32 sum of its elements. Steps
+  /// counts neither. An element of A is a byte, also for u4, and stands for its
+  /// value less half of its type's range.
   static constexpr unsigned BlockSteps = 8;
 
   /// The counts and strides are i64, and strides count bytes. M, N and Steps
   /// are at least 1. The word of row i at step s lies at `DataOfA + i / rows *
   /// PanelOfA + s * StepOfA + i % rows * word`, that of column j at `DataOfB +
   /// s * StepOfB + j * ColumnOfB`. C is column-major. Alpha and Beta have C's
-  /// type. Pointers are aligned to an element only.
+  /// type. Pointers are aligned to an element only. If a word has several
+  /// terms, a column of B has no gaps: StepOfB is the size of that many of B.
   enum Argument {
     M,
     N,
@@ -54,20 +59,20 @@ struct PanelOp {
     ColumnOfC,
     Alpha,
     Beta,
-    /// Only if isScaled().
-    ScalesOfA,
-    ScalesOfB
+    NumArguments
   };
 
   Element A, B, C;
 
   /// Whether integers are summed in blocks, and each block's sum is scaled.
-  bool isScaled() const { return isInteger(A) && !isInteger(C); }
+  bool isScaled() const { return isInteger(B) && !isInteger(C); }
   unsigned wordBytes() const { return bitsOf(C) / 8; }
   unsigned panelRows() const { return PanelBytes / wordBytes(); }
   /// The terms in a word.
-  unsigned depth() const { return bitsOf(C) / bitsOf(B); }
+  unsigned depth() const { return bitsOf(C) / bitsOf(carrierOf(A)); }
 
+  /// The types are those of the builtin with sums of 32 or 64 bits; or f16,
+  /// bf16 or s8 by f32 into f32; or, with scales, u8 or u4 by s8 into f32.
   bool hasValidElements() const;
   std::string name() const;
   llvm::FunctionType *type(llvm::LLVMContext &Context) const;

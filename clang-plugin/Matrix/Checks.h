@@ -32,6 +32,9 @@ bool canMultiplyAdd(const clang::ASTContext &Context,
 /// Checks a call of __builtin_matrix_multiply_add, and emits its operation.
 void checkMultiplyAdd(Call &Site, bool IsRowMajor);
 
+/// Likewise for __builtin_matrix_panels.
+void checkPanels(Call &Site);
+
 /// Refuses a type whose values Clang cannot compile correctly.
 void checkMatrixValue(clang::ASTContext &Context, clang::QualType Matrix,
                       clang::SourceLocation At);

@@ -9,6 +9,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Call.h"
 #include "Feature.h"
 #include "IR/Matrix.h"
 #include "Internals/Internals.h"
@@ -22,7 +23,8 @@ namespace tessera {
 namespace {
 
 constexpr Builtin Builtins[] = {
-    {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2}};
+    {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2},
+    {"__builtin_matrix_panels", Builtin::Void}};
 
 bool mustNotAllocate(const FunctionDecl &F) {
   return llvm::any_of(F.getFunctionEffects().effects(), [](FunctionEffect E) {
@@ -59,6 +61,8 @@ class MatrixFeature final : public Feature {
       announce();
   }
 
+  void initialize(Sema &S) override { allowDependentExtents(S); }
+
   /// If a factor is no matrix, the third argument may well be right.
   bool refusesResult(const ASTContext &Context, const Builtin &,
                      ArrayRef<QualType> Types) const override {
@@ -66,7 +70,12 @@ class MatrixFeature final : public Feature {
            !canMultiplyAdd(Context, Types);
   }
 
-  void check(Call &Site) override { checkMultiplyAdd(Site, IsRowMajor); }
+  void check(Call &Site) override {
+    if (&Site.builtin() == Builtins)
+      checkMultiplyAdd(Site, IsRowMajor);
+    else
+      checkPanels(Site);
+  }
 
   void visitStmt(Stmt &S) override {
     if (auto *Element = dyn_cast<MatrixSubscriptExpr>(&S))

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Emit/Loops.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -70,28 +71,35 @@ void emitLoop(Builder &B, unsigned Trips, unsigned Step,
       Body({});
     return;
   }
+  const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
+  Type *IndexType = B.getIndexTy(DL, DL.getAllocaAddrSpace());
+  emitLoop(B, ConstantInt::get(IndexType, 0), Carried, [&](Value *&Index) {
+    Body({Index, (Trips - 1) * Step});
+    Index =
+        B.CreateAdd(Index, ConstantInt::get(IndexType, Step), "", true, true);
+    return B.CreateICmpNE(Index, ConstantInt::get(IndexType, Trips * Step));
+  });
+}
+
+void emitLoop(Builder &B, Value *First, MutableArrayRef<Value *> Carried,
+              function_ref<Value *(Value *&)> Body) {
   Detour Loop(B, "matrix.loop");
   auto Enter = [&](Value *Initial) {
     PHINode *Phi = B.CreatePHI(Initial->getType(), 2);
     Phi->addIncoming(Initial, Loop.Before);
     return Phi;
   };
-  const DataLayout &DL = Loop.Before->getDataLayout();
-  Type *IndexType = B.getIndexTy(DL, DL.getAllocaAddrSpace());
-  PHINode *Index = Enter(ConstantInt::get(IndexType, 0));
+  PHINode *Index = Enter(First);
   SmallVector<PHINode *> Phis;
   for (Value *&V : Carried)
     V = Phis.emplace_back(Enter(V));
 
-  Body({Index, (Trips - 1) * Step});
+  Value *Next = Index, *More = Body(Next);
 
   BasicBlock *Latch = B.GetInsertBlock();
-  Value *Next =
-      B.CreateAdd(Index, ConstantInt::get(IndexType, Step), "", true, true);
   Index->addIncoming(Next, Latch);
   for (auto [Phi, V] : zip(Phis, Carried))
     Phi->addIncoming(V, Latch);
-  Value *More = B.CreateICmpNE(Next, ConstantInt::get(IndexType, Trips * Step));
   branch(B, Latch, More, Loop.Middle, Loop.After)
       ->setMetadata(LLVMContext::MD_loop, finishedLoop(B.getContext()));
   moveTo(B, &Loop.After->front());
@@ -123,6 +131,44 @@ BasicBlock *emitIf(Builder &B, Value *Condition, function_ref<void()> Body) {
   branch(B, If.Before, Condition, If.Middle, If.After);
   moveTo(B, &If.After->front());
   return Last;
+}
+
+void emitIf(Builder &B, Value *Condition, MutableArrayRef<Value *> Carried,
+            function_ref<void()> Body) {
+  emitSwitch(B, Condition, 2, Carried, [&](unsigned Holds) {
+    if (Holds)
+      Body();
+  });
+}
+
+void emitSwitch(Builder &B, Value *Index, unsigned Cases,
+                MutableArrayRef<Value *> Carried,
+                function_ref<void(unsigned)> Body) {
+  Detour Last(B, "matrix.case");
+  Last.Before->getTerminator()->eraseFromParent();
+  SwitchInst *Switch =
+      SwitchInst::Create(Index, Last.Middle, Cases - 1, Last.Before);
+  Vectors Initial(Carried);
+  Builder Join(&Last.After->front());
+  auto Phis = map_to_vector(
+      Carried, [&](Value *V) { return Join.CreatePHI(V->getType(), Cases); });
+  for (unsigned Case : seq(Cases)) {
+    BasicBlock *Block = Last.Middle;
+    if (Case + 1 < Cases) {
+      Block = BasicBlock::Create(B.getContext(), "matrix.case",
+                                 Block->getParent(), Block);
+      BranchInst::Create(Last.After, Block);
+      Switch->addCase(
+          ConstantInt::get(cast<IntegerType>(Index->getType()), Case), Block);
+    }
+    moveTo(B, Block->getTerminator());
+    copy(Initial, Carried.begin());
+    Body(Case);
+    for (auto [Phi, V] : zip(Phis, Carried))
+      Phi->addIncoming(V, B.GetInsertBlock());
+  }
+  copy(Phis, Carried.begin());
+  moveTo(B, &*Last.After->getFirstNonPHIIt());
 }
 
 BasicBlock *emitUnlikely(Builder &B, Value *Condition,

@@ -23,6 +23,12 @@ void emitLoop(Builder &B, unsigned Trips, unsigned Step,
               llvm::MutableArrayRef<llvm::Value *> Carried,
               llvm::function_ref<void(Counter)> Body);
 
+/// Emits `i = First; do; while (Body(i))`, where the body advances its counter.
+/// \p Carried is as above.
+void emitLoop(Builder &B, llvm::Value *First,
+              llvm::MutableArrayRef<llvm::Value *> Carried,
+              llvm::function_ref<llvm::Value *(llvm::Value *&Counter)> Body);
+
 /// Positions \p First to \p First + \p Count, counted from \p From.
 struct Span {
   Counter From;
@@ -42,7 +48,17 @@ void forEachBlock(Builder &B, Extent Size, Extent Block, unsigned Width,
 /// Emits `if (Condition) Body()`. \returns the block that ends the body.
 llvm::BasicBlock *emitIf(Builder &B, llvm::Value *Condition,
                          llvm::function_ref<void()> Body);
-/// The same, for a condition that is seldom true.
+/// The same, where the body may replace the values in \p Carried.
+void emitIf(Builder &B, llvm::Value *Condition,
+            llvm::MutableArrayRef<llvm::Value *> Carried,
+            llvm::function_ref<void()> Body);
+
+/// Emits `Body(Index)`, with code of its own for each index below \p Cases.
+void emitSwitch(Builder &B, llvm::Value *Index, unsigned Cases,
+                llvm::MutableArrayRef<llvm::Value *> Carried,
+                llvm::function_ref<void(unsigned)> Body);
+
+/// As emitIf(), for a condition that is seldom true.
 llvm::BasicBlock *emitUnlikely(Builder &B, llvm::Value *Condition,
                                llvm::function_ref<void()> Body);
 
