@@ -3,7 +3,8 @@
 set(TESSERA_PEERS ${PROJECT_BINARY_DIR}/peers CACHE PATH "A prefix with the benchmarks' peers")
 add_custom_target(bench-peers
   COMMAND micromamba create --yes --quiet --prefix ${TESSERA_PEERS} --override-channels
-          --channel conda-forge libxsmm>=2 onednn=*=omp* llama.cpp=*=cpu* sysroot_linux-64>=2.39
+          --channel conda-forge libxsmm>=2 onednn=*=omp* llama.cpp=*=cpu* ollama=*=cpu*
+          sysroot_linux-64>=2.39
   COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_BINARY_DIR}/CMakeCache.txt
   USES_TERMINAL VERBATIM)
 
@@ -23,5 +24,6 @@ set(TESSERA_PEER_LINK -L${TESSERA_PEERS}/lib -Wl,--allow-shlib-undefined)
 set(TESSERA_PEER_RUN ${CMAKE_COMMAND} -E env OMP_NUM_THREADS=1)
 if(EXISTS ${sysroot})
   list(APPEND TESSERA_PEER_RUN
-    ${sysroot}/ld-linux-x86-64.so.2 --library-path ${sysroot}:${TESSERA_PEERS}/lib)
+    ${sysroot}/ld-linux-x86-64.so.2
+    --library-path ${sysroot}:${TESSERA_PEERS}/lib/ollama:${TESSERA_PEERS}/lib)
 endif()
