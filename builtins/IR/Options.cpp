@@ -54,7 +54,8 @@ constexpr OptionRow Rows[] = {
     row<BF16Mode, &Options::BF16>("bf16", "portable|native"),
     row<BF16Mangling, &Options::Mangling>("bf16-mangling",
                                           "host|DF16b|u6__bf16"),
-    row<NVPTXMode, &Options::NVPTX>("nvptx", "mma|wmma")};
+    row<NVPTXMode, &Options::NVPTX>("nvptx", "mma|wmma"),
+    row<CPUUnit, &Options::CPU>("cpu-unit", "vector|matrix")};
 
 } // namespace
 

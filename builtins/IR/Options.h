@@ -28,11 +28,13 @@ namespace tessera {
 enum class BF16Mode { Portable, Native };
 enum class BF16Mangling { Host, DF16b, U6BF16 };
 enum class NVPTXMode { MMA, WMMA };
+enum class CPUUnit { Vector, Matrix };
 
 struct Options {
   BF16Mode BF16 = BF16Mode::Portable;
   BF16Mangling Mangling = BF16Mangling::Host;
   NVPTXMode NVPTX = NVPTXMode::MMA;
+  CPUUnit CPU = CPUUnit::Vector;
 
   /// Applies one `NAME=VALUE`. An error lists what would have been accepted.
   llvm::Error set(llvm::StringRef Assignment);

@@ -94,7 +94,7 @@ Processor::Processor(const Triple &T, StringRef Name, StringRef Listed)
     describeNVIDIA(Listed);
   else if (T.isAMDGCN())
     describeAMD(T, Listed);
-  else if (T.isX86() || T.isAArch64())
+  else if (T.isX86() || T.isAArch64() || T.isRISCV() || T.isWasm())
     describeCPU(T, Listed);
   if (WaveSize > 1) {
     Features.insert(Name);

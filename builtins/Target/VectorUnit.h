@@ -17,6 +17,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Intrinsics.h"
 #include <array>
+#include <optional>
 
 namespace tessera {
 
@@ -52,6 +53,12 @@ struct VectorUnit {
   /// Whether a vector has a multiple of Bits, which only the processor knows.
   bool IsScalable = false;
   bool HasFMA = false;
+  /// Whether a multiplication can take one element of a register for a whole
+  /// vector, and one addition can add up neighbours, as Neon's do.
+  bool IndexesElements = false;
+  /// Whether one instruction adds products of 16-bit integers to 32-bit sums,
+  /// one product to each.
+  bool HasWideningMultiply = false;
   /// Whether loads and stores can leave out elements at little cost.
   bool HasMasks = false;
   /// Whether converting _Float16 takes an instruction, as opposed to a call.
@@ -67,16 +74,31 @@ struct VectorUnit {
   /// The better of two rows for the same element types comes first.
   llvm::SmallVector<const DotInstruction *> Dots;
 
-  /// How many elements of type \p T one register computes with.
+  /// Adds pairs of products of unsigned by signed bytes, in 16 bits, where they
+  /// may saturate. It has the widths of the dot product of 16-bit integers.
+  const DotInstruction *BytePairs = nullptr;
+
+  /// How many elements of type \p T one register computes with; at least that
+  /// many if it is scalable.
   unsigned width(llvm::Type *T) const;
 
   /// The unit that the target attributes of \p F describe.
   static VectorUnit of(const llvm::Function &F);
+  /// The scalable vectors of \p F, if they may be longer than those of of().
+  static std::optional<VectorUnit> scalable(const llvm::Function &F);
 };
 
 /// Whether the code of \p F may run in AArch64's streaming mode, there or in a
 /// function that it is forced into.
 bool mayStream(const llvm::Function &F);
+
+/// Whether all the code of \p F runs in that mode.
+bool isStreaming(const llvm::Function &F);
+/// Whether \p F, or a caller of it, may have live state in SME's registers.
+bool mayHoldZA(const llvm::Function &F);
+
+/// Whether a sanitizer must see each access of \p F.
+bool isSanitized(const llvm::Function &F);
 
 } // namespace tessera
 

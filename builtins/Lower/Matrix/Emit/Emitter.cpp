@@ -13,9 +13,8 @@
 #include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Emit/Overlap.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
-#include "Lower/Matrix/Product/Blocks.h"
+#include "Lower/Matrix/Product/Strategy.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -44,9 +43,6 @@ private:
   void define(Builder &B, Instruction &I, Pieces Held);
   void splitPhi(PHINode &Phi);
   void completePhi(PHINode &Phi);
-  void emitBlocks(Reader &Tree, const Product &P, Value *Expression,
-                  const View &To);
-  void report(const Product &P, const Kernel &Code);
 
   Emission &Shared;
   const Shapes &Matrices;
@@ -55,34 +51,6 @@ private:
   /// Matrices put together again, for the users that are not lowered.
   DenseMap<Instruction *, Value *> Flat;
 };
-
-void Emitter::report(const Product &P, const Kernel &Code) {
-  Remarks.emit([&] {
-    using ore::NV;
-    const Multiplier &Mul = Code.multiplier();
-    OptimizationRemark Remark("tessera", "Product", P.Result);
-    Remark << NV("M", P.Size.M) << "x" << NV("N", P.Size.N) << "x"
-           << NV("K", P.Size.K) << " product of "
-           << NV("Element", P.operandType()) << " uses "
-           << NV("Instruction", Mul.name());
-    for (const Panel &Band : Code.plan().Panels) {
-      Remark << (Band.First ? " and " : " in ") << NV("Rows", Band.Rows) << "x"
-             << NV("Columns", Band.Columns) << " tiles (vectors of "
-             << NV("Width", Band.Width);
-      if (Band.Spread > 1)
-        Remark << ", " << NV("Spread", Band.Spread) << " to an element";
-      Remark << (Code.plan().IsDense ? ", shared by columns" : "")
-             << (Band.IsPacked ? ", A packed)" : ")");
-    }
-    return Remark;
-  });
-}
-
-void Emitter::emitBlocks(Reader &Tree, const Product &P, Value *Expression,
-                         const View &To) {
-  emitInBlocks(Tree, P, Expression, To,
-               [&](const Kernel &Code) { report(P, Code); });
-}
 
 void Emitter::emitElementwiseStore(Reader &Tree, const Statement &S,
                                    const View &To) {
@@ -123,13 +91,9 @@ void Emitter::emitStore(Reader &Tree, const Statement &S) {
     return;
 
   if (const std::optional<Product> &P = S.Multiplication) {
-    Kernel Code(Tree, *P, V, P->C && Shared.InRegisters.contains(*P->C));
-    if (!Code.fitsStack())
-      return writeWithoutOverlap(Tree, S, To, [&](const View &Into) {
-        emitBlocks(Tree, *P, V, Into);
-      });
-    report(*P, Code);
-    if (Code.plan().hasOneTile(P->Size))
+    Strategy Code(Tree, *P, V, P->C && Shared.InRegisters.contains(*P->C),
+                  Remarks);
+    if (Code.readsFirst())
       return Code.emit(To);
     return writeWithoutOverlap(Tree, S, To,
                                [&](const View &Into) { Code.emit(Into); });
@@ -181,14 +145,12 @@ void Emitter::emitDefinition(Reader &Tree, const Statement &S) {
   Layout L = Matrices.layoutOf(Size, Element);
   Vectors Values;
   if (const std::optional<Product> &P = S.Multiplication) {
-    Kernel Code(Tree, *P, S.Root, /*KeepsSums=*/true);
-    if (Code.fitsStack()) {
-      report(*P, Code);
+    Strategy Code(Tree, *P, S.Root, /*KeepsSums=*/true, Remarks);
+    if (!Code.needsMemory())
       return define(B, *S.Root, Code.emit());
-    }
     View Result{nullptr, Element, P->extent(), nullptr, CacheLine};
     Result.Pointer = createTemporary(B, Result.denseBytes(), CacheLine);
-    emitBlocks(Tree, *P, S.Root, Result);
+    Code.emit(Result);
     for (const CellVector &Cells : L)
       Values.push_back(
           Tree.memory().load(Result.as(Size), {}, Cells, Reach::Exact));

@@ -18,27 +18,19 @@
 
 #include "Lower/Matrix/Product/Blocks.h"
 #include "Lower/Matrix/Emit/Loops.h"
-#include "Lower/Matrix/Emit/Temporaries.h"
 
 using namespace llvm;
 
 namespace tessera::matrix {
 namespace {
 
-/// The size of the sums, and of each factor's block.
-constexpr unsigned BlockBytes = MaxStackFrame / 3;
 constexpr unsigned MaxColumns = 64, RowMultiple = 16, DepthMultiple = 4;
 
 Shape chooseBlock(Shape Whole, unsigned ElementBytes) {
   unsigned Elements = bit_floor(BlockBytes / ElementBytes);
-  auto EqualShare = [](unsigned Total, unsigned Most) -> unsigned {
-    return divideCeil(Total, divideCeil(Total, Most));
-  };
   Shape Block = Whole;
-  Block.M = std::min<unsigned>(
-      Whole.M,
-      alignTo(EqualShare(Whole.M, Elements / MaxColumns), RowMultiple));
-  Block.N = EqualShare(Whole.N, MaxColumns);
+  Block.M = equalShare(Whole.M, Elements / MaxColumns, RowMultiple);
+  Block.N = equalShare(Whole.N, MaxColumns);
   // Terms cannot be shared, so a few are left over for a kernel of their own.
   unsigned Depth = Elements / std::max({Block.M, Block.N, RowMultiple});
   if (Whole.K > Depth)
@@ -67,44 +59,27 @@ void forEachStretch(Builder &B, unsigned Total, unsigned Size,
   });
 }
 
-class BlockedProduct {
+class BlockedResult {
 public:
-  BlockedProduct(Reader &Tree, const Product &P, Value *Expression,
-                 const View &To)
+  BlockedResult(Reader &Tree, const Product &P, Value *Expression,
+                const View &To, const View &Sums)
       : Tree(Tree), B(Tree.builder()), P(P), Expression(Expression), To(To),
-        Mul(Multiplier::choose(P, Tree.shared().Target.Unit)),
-        Block(chooseBlock(P.Size, Mul.Sum->getScalarSizeInBits() / 8)),
-        Sums{nullptr, Mul.Sum, {Block.M, Block.N}, nullptr, CacheLine} {}
+        Sums(Sums) {}
 
-  void emit(function_ref<void(const Kernel &)> Report) {
-    Sums.Pointer = createTemporary(B, Sums.denseBytes(), Sums.Alignment);
-    forEachStretch(B, P.Size.N, Block.N, [&](const Stretch &Columns) {
-      forEachStretch(B, P.Size.M, Block.M, [&](const Stretch &Rows) {
-        clear();
-        accumulate({Rows.Start, Columns.Start}, Report);
-        finish(Rows, Columns);
-      });
-    });
-    B.CreateLifetimeEnd(Sums.Pointer);
-  }
+  void finish(const Stretch &Rows, const Stretch &Columns);
 
 private:
-  void clear();
-  void accumulate(Origin At, function_ref<void(const Kernel &)> Report);
-  void finish(const Stretch &Rows, const Stretch &Columns);
   void finishColumn(Origin Corner, Counter Column, unsigned FirstRow);
 
   Reader &Tree;
   Builder &B;
   const Product &P;
   Value *Expression;
-  const View &To;
-  Multiplier Mul;
-  Shape Block;
-  View Sums;
+  const View &To, &Sums;
 };
 
-void BlockedProduct::clear() {
+void clear(Reader &Tree, const Multiplier &Mul, const View &Sums) {
+  Builder &B = Tree.builder();
   Extent Flat{Sums.Size.size(), 1};
   forEachBlock(B, Flat, {4 * Mul.Width, 1}, Mul.Width,
                [&](Origin At, const Layout &L) {
@@ -114,8 +89,9 @@ void BlockedProduct::clear() {
                });
 }
 
-void BlockedProduct::accumulate(Origin At,
-                                function_ref<void(const Kernel &)> Report) {
+void accumulate(Reader &Tree, const Product &P, Shape Block, Origin At,
+                const View &Sums, function_ref<void(const Kernel &)> Report) {
+  Builder &B = Tree.builder();
   auto Add = [&](Counter K, unsigned Depth) {
     Product Piece = P;
     Piece.C = nullptr;
@@ -141,10 +117,10 @@ void BlockedProduct::accumulate(Origin At,
   }
 }
 
-void BlockedProduct::finishColumn(Origin Corner, Counter Column,
-                                  unsigned FirstRow) {
-  unsigned Width = Tree.shared().Target.Unit.width(Mul.Sum);
-  forEachSpan(B, Block.M - FirstRow, Width, false, [&](Span Rows) {
+void BlockedResult::finishColumn(Origin Corner, Counter Column,
+                                 unsigned FirstRow) {
+  unsigned Width = Tree.shared().Target.Unit.width(Sums.Element);
+  forEachSpan(B, Sums.Size.Rows - FirstRow, Width, false, [&](Span Rows) {
     CellVector Cells =
         columnLayout({FirstRow + Rows.First, 0}, {Rows.Count, 1}, Width)
             .front();
@@ -157,9 +133,9 @@ void BlockedProduct::finishColumn(Origin Corner, Counter Column,
   });
 }
 
-void BlockedProduct::finish(const Stretch &Rows, const Stretch &Columns) {
+void BlockedResult::finish(const Stretch &Rows, const Stretch &Columns) {
   Origin Corner{Rows.Start, Columns.Start};
-  emitLoop(B, Block.N, 1, {}, [&](Counter Column) {
+  emitLoop(B, Sums.Size.Columns, 1, {}, [&](Counter Column) {
     auto Write = [&] {
       if (!Rows.ReachesBack)
         return finishColumn(Corner, Column, 0);
@@ -179,9 +155,35 @@ void BlockedProduct::finish(const Stretch &Rows, const Stretch &Columns) {
 
 } // namespace
 
+unsigned equalShare(unsigned Total, unsigned Most, unsigned Multiple) {
+  return std::min<unsigned>(
+      Total, alignTo(divideCeil(Total, divideCeil(Total, Most)), Multiple));
+}
+
+void sumInBlocks(Reader &Tree, const Product &P, Value *Expression,
+                 const View &To, Type *Sum, Extent Block,
+                 function_ref<void(Origin, const View &)> Add) {
+  Builder &B = Tree.builder();
+  View Sums{nullptr, Sum, Block, nullptr, CacheLine};
+  Sums.Pointer = createTemporary(B, Sums.denseBytes(), Sums.Alignment);
+  forEachStretch(B, P.Size.N, Block.Columns, [&](const Stretch &Columns) {
+    forEachStretch(B, P.Size.M, Block.Rows, [&](const Stretch &Rows) {
+      Add({Rows.Start, Columns.Start}, Sums);
+      BlockedResult(Tree, P, Expression, To, Sums).finish(Rows, Columns);
+    });
+  });
+  B.CreateLifetimeEnd(Sums.Pointer);
+}
+
 void emitInBlocks(Reader &Tree, const Product &P, Value *Expression,
                   const View &To, function_ref<void(const Kernel &)> Report) {
-  BlockedProduct(Tree, P, Expression, To).emit(Report);
+  Multiplier Mul = Multiplier::choose(P, Tree.shared().Target.Unit);
+  Shape Block = chooseBlock(P.Size, Mul.Sum->getScalarSizeInBits() / 8);
+  sumInBlocks(Tree, P, Expression, To, Mul.Sum, {Block.M, Block.N},
+              [&](Origin At, const View &Sums) {
+                clear(Tree, Mul, Sums);
+                accumulate(Tree, P, Block, At, Sums, Report);
+              });
 }
 
 } // namespace tessera::matrix

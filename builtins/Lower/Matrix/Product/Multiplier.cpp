@@ -11,6 +11,7 @@
 
 #include "Lower/Matrix/Product/Multiplier.h"
 #include "IR/Options.h"
+#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 
@@ -39,9 +40,7 @@ std::optional<Multiplier> withDot(Multiplier M, const DotInstruction &Dot,
                                   bool IsSwapped, const Product &P,
                                   const VectorUnit &Unit) {
   Type *Given = P.operandType();
-  M.Dot = &Dot;
-  M.IsSwapped = IsSwapped;
-  M.Operand = typeOf(Dot.A, Given->getContext());
+  M.use(Dot, IsSwapped, Unit);
   bool Widens = Given->isIntegerTy(8) && Dot.A == Element::S16;
   if (M.Operand != Given && !Widens)
     return std::nullopt;
@@ -52,10 +51,6 @@ std::optional<Multiplier> withDot(Multiplier M, const DotInstruction &Dot,
   }
   if (Unit.IsGPU && (M.IsABiased || M.IsBBiased))
     return std::nullopt;
-  unsigned Widths =
-      Dot.Intrinsics.size() - count(Dot.Intrinsics, Intrinsic::not_intrinsic);
-  M.MinWidth = std::max(Unit.MinBits / 32, 1U);
-  M.Width = std::min(M.Width, M.MinWidth << (Widths - 1));
   return M;
 }
 
@@ -92,22 +87,46 @@ Multiplier Multiplier::choose(const Product &P, const VectorUnit &Unit) {
               withDot(Plain, *Dot, IsSwapped, P, Unit))
         if (!Best.Dot || penalty(*M, P) < penalty(Best, P))
           Best = *M;
+  if (Best.Dot || !Unit.HasWideningMultiply)
+    return Best;
+
+  // Bytes of either sign fit in signed 16-bit integers.
+  Type *Given = P.operandType();
+  if (Given->isIntegerTy(8) ||
+      (Given->isIntegerTy(16) && P.IsASigned == P.IsBSigned)) {
+    Best.Operand = Type::getInt16Ty(Given->getContext());
+    Best.IsUnsigned = Given == Best.Operand && !P.IsASigned;
+  }
   return Best;
+}
+
+void Multiplier::use(const DotInstruction &Instruction, bool Swaps,
+                     const VectorUnit &Unit) {
+  Dot = &Instruction;
+  IsSwapped = Swaps;
+  Operand = typeOf(Dot->A, Sum->getContext());
+  unsigned Widths = Dot->Intrinsics.size();
+  while (!Dot->Intrinsics[Widths - 1])
+    --Widths;
+  MinWidth = std::max(Unit.MinBits / 32, 1U);
+  Width = std::min(Width, MinWidth << (Widths - 1));
 }
 
 StringRef Multiplier::name() const {
   if (Dot)
     return Dot->Name;
+  if (isWidening())
+    return "widening multiply-add";
   return IsFused ? "fused multiply-add" : "multiply and add";
 }
 
-Constant *Multiplier::bias(unsigned Length) const {
-  return ConstantInt::get(FixedVectorType::get(Operand, Length),
+Constant *Multiplier::bias(ElementCount Length) const {
+  return ConstantInt::get(VectorType::get(Operand, Length),
                           APInt::getSignMask(Operand->getIntegerBitWidth()));
 }
 
-Value *Multiplier::zero(Builder &B, unsigned Length) const {
-  Type *T = FixedVectorType::get(Sum, Length);
+Value *Multiplier::zero(Builder &B, ElementCount Length) const {
+  Type *T = VectorType::get(Sum, Length);
   Constant *Zero = Constant::getNullValue(T);
   if (Sum->isIntegerTy())
     return Zero;
@@ -131,11 +150,26 @@ Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,
         {X, Y, Sums});
   if (!Dot && IsFused)
     return B.CreateIntrinsic(T, Intrinsic::fmuladd, {X, Y, Sums});
+  if (isWidening()) {
+    X = convert(B, X, Sum, !IsUnsigned);
+    Y = convert(B, Y, Sum, !IsUnsigned);
+  }
   if (!Dot)
     return add(B, Sums,
                Sum->isIntegerTy() ? B.CreateMul(X, Y) : B.CreateFMul(X, Y));
 
-  Intrinsic::ID ID = Dot->Intrinsics[Log2_32(widthOf(Sums) / MinWidth)];
+  unsigned Length = cast<VectorType>(T)->getElementCount().getKnownMinValue();
+  Intrinsic::ID ID = Dot->Intrinsics[Log2_32(Length / MinWidth)];
+  // Where the instruction has only wider forms, their other positions idle.
+  if (!ID) {
+    for (Value **V : {&Sums, &X, &Y})
+      *V = B.CreateShuffleVector(
+          *V, createSequentialMask(0, widthOf(*V), widthOf(*V)));
+    if (IsSwapped)
+      std::swap(X, Y);
+    return B.CreateShuffleVector(multiplyAdd(B, Sums, X, Y),
+                                 createSequentialMask(0, Length, 0));
+  }
   if (Dot->Arguments == DotInstruction::SumFirst)
     return B.CreateIntrinsic(T, ID, {Sums, X, Y});
   if (Dot->Arguments == DotInstruction::NoSum)
