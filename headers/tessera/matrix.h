@@ -13,6 +13,11 @@
 #ifndef TESSERA_MATRIX_H
 #define TESSERA_MATRIX_H
 
+#include "detail/matrix_batch.h"
+#include "detail/matrix_fixed_memory.h"
+#include "detail/matrix_fixed_values.h"
 #include "detail/matrix_objects.h"
+#include "detail/matrix_print.h"
+#include "detail/matrix_product.h"
 
 #endif // TESSERA_MATRIX_H

@@ -18,6 +18,10 @@
 #include <type_traits>
 #include <utility>
 
+#if __STDC_HOSTED__ && !defined(__NVPTX__) && !defined(__AMDGCN__)
+#include <cstdio>
+#endif
+
 namespace tessera {
 
 /// Which elements are neighbours in memory: those of a column, or of a row.
@@ -30,6 +34,22 @@ using matrix = T __attribute__((matrix_type(Rows, Cols)));
 } // namespace tessera
 
 namespace tessera::detail {
+
+/// Stops the program. Where there is a `stderr`, it first prints `format`,
+/// which has a `%td` for each of `numbers`.
+template <class... Numbers>
+[[noreturn, gnu::cold, gnu::noinline]] TESSERA_DETAIL_HOST_DEVICE void
+refuse([[maybe_unused]] const char *format,
+       [[maybe_unused]] Numbers... numbers) {
+#if __STDC_HOSTED__ && !defined(__NVPTX__) && !defined(__AMDGCN__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wformat-nonliteral"
+#pragma clang diagnostic ignored "-Wformat-security"
+  std::fprintf(stderr, format, static_cast<std::ptrdiff_t>(numbers)...);
+#pragma clang diagnostic pop
+#endif
+  __builtin_trap();
+}
 
 /// Stands for an extent or a stride that is known only at run time.
 inline constexpr std::ptrdiff_t dynamic = -1;
@@ -64,6 +84,23 @@ struct matrix_traits<T __attribute__((matrix_type(Rows, Cols)))> {
 
 template <class T>
 inline constexpr bool is_matrix = matrix_traits<plain_t<T>>::is_matrix;
+
+template <class M> using if_matrix = std::enable_if_t<is_matrix<M>, int>;
+template <class M>
+using element_t = typename matrix_traits<plain_t<M>>::element;
+template <class M>
+inline constexpr int rows_of = matrix_traits<plain_t<M>>::rows;
+template <class M>
+inline constexpr int cols_of = matrix_traits<plain_t<M>>::cols;
+
+/// Not every standard library counts 16-bit floats as arithmetic.
+template <class T>
+inline constexpr bool is_element = __is_arithmetic(T) && !__is_same(T, bool);
+
+/// x86's `long double` has padding in an array, but none in a matrix.
+template <class T>
+inline constexpr bool has_padding =
+    __is_same(T, long double) && __LDBL_MANT_DIG__ == 64;
 
 /// The order of Clang's matrices in memory. -fmatrix-memory-layout=row-major
 /// defines no macro, but it turns the strided builtins off.
@@ -150,7 +187,8 @@ TESSERA_DETAIL_WRAPPER Shape find_shape(Range &range, preference<0>) {
 
 /// Clang's matrices.
 template <class M, class Traits = matrix_traits<std::remove_const_t<M>>,
-          class E = typename Traits::element>
+          class E = typename Traits::element,
+          std::enable_if_t<!has_padding<E>, int> = 0>
 TESSERA_DETAIL_WRAPPER auto find_shape(M &m, preference<1>) {
   using T = std::conditional_t<std::is_const_v<M>, const E, E>;
   constexpr bool by_rows = native_order == order::row_major;

@@ -16,24 +16,8 @@
 #include "matrix_objects.h"
 
 #include <cstdint>
-#include <cstdio>
 
 namespace tessera {
-namespace detail {
-
-/// Stops the program with `format`, which has up to six `%td`.
-[[noreturn, gnu::cold, gnu::noinline]] inline void
-refuse(const char *format, std::ptrdiff_t a = 0, std::ptrdiff_t b = 0,
-       std::ptrdiff_t c = 0, std::ptrdiff_t d = 0, std::ptrdiff_t e = 0,
-       std::ptrdiff_t f = 0) {
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wformat-nonliteral"
-  std::fprintf(stderr, format, a, b, c, d, e, f);
-#pragma clang diagnostic pop
-  __builtin_trap();
-}
-
-} // namespace detail
 
 /// A matrix that belongs to someone else. Strides count elements.
 template <class T> struct matrix_view {
