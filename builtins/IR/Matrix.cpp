@@ -14,6 +14,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MatrixBuilder.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -63,17 +64,30 @@ Expected<MultiplyAdd> MultiplyAdd::parse(const Function &F) {
   return Op;
 }
 
-static void transposeProduct(IntrinsicInst &Call) {
-  auto Dimension = [&](unsigned I) {
-    return cast<ConstantInt>(Call.getArgOperand(2 + I))->getZExtValue();
-  };
+void transposeProduct(CallInst &Call) {
+  Function &Old = *Call.getCalledFunction();
   IRBuilder<> B(&Call);
-  CallInst *New = MatrixBuilder(B).CreateMatrixMultiply(
-      Call.getArgOperand(1), Call.getArgOperand(0), Dimension(2), Dimension(1),
-      Dimension(0));
+  Value *Left = Call.getArgOperand(1), *Right = Call.getArgOperand(0);
+  CallInst *New;
+  if (Old.isIntrinsic()) {
+    auto Dimension = [&](unsigned I) {
+      return cast<ConstantInt>(Call.getArgOperand(2 + I))->getZExtValue();
+    };
+    New = MatrixBuilder(B).CreateMatrixMultiply(Left, Right, Dimension(2),
+                                                Dimension(1), Dimension(0));
+  } else {
+    MultiplyAdd Op = cantFail(MultiplyAdd::parse(Old));
+    std::swap(Op.Size.M, Op.Size.N);
+    std::swap(Op.A, Op.B);
+    New = B.CreateCall(
+        Call.getModule()->getOrInsertFunction(
+            Op.name(), Op.type(Call.getContext()), Old.getAttributes()),
+        {Left, Right, Call.getArgOperand(2)});
+  }
   New->copyIRFlags(&Call);
-  if (Call.isStrictFP())
-    New->addFnAttr(Attribute::StrictFP);
+  New->setAttributes(New->getAttributes().addFnAttributes(
+      Call.getContext(),
+      AttrBuilder(Call.getContext(), Call.getAttributes().getFnAttrs())));
   Call.replaceAllUsesWith(New);
   Call.eraseFromParent();
 }

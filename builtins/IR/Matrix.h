@@ -15,6 +15,10 @@
 #include "IR/Element.h"
 #include "IR/Operation.h"
 
+namespace llvm {
+class CallInst;
+} // namespace llvm
+
 namespace tessera {
 
 /// `<M*N x C> @tessera.matrix.multiply_add.mMnNkK.A.B.C(<M*K x A>, <K*N x B>,
@@ -37,6 +41,10 @@ struct MultiplyAdd {
 /// "row-major", llvm.matrix intrinsics hold their elements. It also shows that
 /// a module's long vectors are matrices.
 constexpr llvm::StringLiteral LayoutAttribute = "tessera-matrix-layout";
+
+/// Replaces \p Call, of this operation or llvm.matrix.multiply, by one that
+/// takes the transposes of its operands and gives that of its result.
+void transposeProduct(llvm::CallInst &Call);
 
 /// Restates the intrinsics of a row-major function in column-major terms: a
 /// row-major matrix is the column-major matrix of its transpose.

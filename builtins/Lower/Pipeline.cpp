@@ -79,6 +79,7 @@ void registerLowering(PassBuilder &Builder) {
   Builder.registerLateLoopOptimizationsEPCallback(
       [](LoopPassManager &Passes, OptimizationLevel) {
         addWmmaPassesBeforeUnrolling(Passes);
+        addMatrixPassesBeforeUnrolling(Passes);
       });
   Builder.registerOptimizerEarlyEPCallback(At(Stage::Lower));
   Builder.registerOptimizerLastEPCallback(At(Stage::Finish));

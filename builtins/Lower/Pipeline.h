@@ -49,6 +49,7 @@ void addMatrixPassesAfterInlining(llvm::FunctionPassManager &Passes);
 
 /// Runs on each loop just before LLVM decides whether to unroll it in full.
 void addWmmaPassesBeforeUnrolling(llvm::LoopPassManager &Passes);
+void addMatrixPassesBeforeUnrolling(llvm::LoopPassManager &Passes);
 
 /// Puts every lowering into the default pipelines of \p Builder, and defines
 /// the pipeline `tessera-lower`, which runs all stages in a row.

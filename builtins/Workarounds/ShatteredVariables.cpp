@@ -111,4 +111,12 @@ bool pinVariables(Function &F) {
   return Changed;
 }
 
+void unpinVariable(Value &Variable) {
+  for (User *U : make_early_inc_range(Variable.users()))
+    if (auto *Call = dyn_cast<IntrinsicInst>(U);
+        Call && Call->getIntrinsicID() == Intrinsic::fake_use &&
+        isa<AllocaInst>(Variable))
+      Call->eraseFromParent();
+}
+
 } // namespace tessera

@@ -20,6 +20,8 @@
 
 namespace llvm {
 class Instruction;
+class Loop;
+class ScalarEvolution;
 class Value;
 } // namespace llvm
 
@@ -49,6 +51,10 @@ bool scalarizeHalfConversions(llvm::Module &M);
 /// back end cannot select in streaming mode.
 bool scalarizeStreamingHalves(llvm::Function &F);
 
+/// VectorGranules.cpp: defines the routine that the back end calls as \p F
+/// enters streaming mode, and that Debian's libgcc lacks.
+void defineVectorGranules(llvm::Function &F);
+
 /// VectorizedMaxima.cpp: makes \p Step, which a loop repeats on scalars, safe
 /// from the vectoriser. \returns it.
 llvm::Value *makeSafeInLoop(llvm::Value *Step);
@@ -65,6 +71,17 @@ void revealStridedPointers(llvm::Module &M);
 /// ShatteredVariables.cpp: keeps in memory each variable that holds a long
 /// vector and is also written piece by piece.
 bool pinVariables(llvm::Function &F);
+void unpinVariable(llvm::Value &Variable);
+
+/// StalledSubscripts.cpp: the first marks the stores of \p L that are slower as
+/// vectors. The second hides them from the vectorisers, or shows them again.
+void noteStallingStores(llvm::Loop &L, llvm::ScalarEvolution &SE);
+void keepStoresScalar(llvm::Function &F, bool Keeps);
+
+/// HoistedOperands.cpp: moves back into each loop the loads and broadcasts that
+/// would be spilled before it. LICM must not follow.
+void sinkHoistedOperands(llvm::Function &F,
+                         llvm::FunctionAnalysisManager &Analyses);
 
 /// HugeIntegers.cpp: reads from memory each part of a long vector that is cut
 /// from it as an integer.

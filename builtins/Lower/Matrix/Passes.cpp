@@ -10,9 +10,11 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "IR/Panels.h"
 #include "Lower/Matrix/Emit/Emitter.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
+#include "Lower/Matrix/Product/Panels/Panels.h"
 #include "Lower/Pipeline.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -22,14 +24,20 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 
 namespace tessera::matrix {
 namespace {
+
+/// Marks a function between its lowering and the end of the pipeline.
+constexpr StringLiteral HadProducts = "tessera-had-products";
 
 bool usesMatrices(const Module &M) {
   return any_of(M, [](const Function &F) {
@@ -53,13 +61,15 @@ bool hasValue(Function &F, bool (*Predicate)(const Type *)) {
   });
 }
 
-bool hasOperation(Function &F) {
-  return any_of(instructions(F), [](Instruction &I) {
+bool calls(Function &F, function_ref<bool(const Function &)> Predicate) {
+  return any_of(instructions(F), [&](Instruction &I) {
     auto *Call = dyn_cast<CallInst>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    return Callee && isMatrixOperation(*Callee);
+    return Callee && Predicate(*Callee);
   });
 }
+
+bool hasOperation(Function &F) { return calls(F, isMatrixOperation); }
 
 bool isStrict(const Function &F) {
   return F.hasFnAttribute(Attribute::StrictFP);
@@ -91,6 +101,7 @@ void prepare(Module &M, bool Optimizes) {
     if (!F.hasFnAttribute(LayoutAttribute))
       F.addFnAttr(LayoutAttribute, "column-major");
     copyArraysAsVectors(F);
+    aliasElements(F);
     narrowSubscripts(F);
     if (Optimizes)
       pinVariables(F);
@@ -111,6 +122,25 @@ void promoteVariables(Function &F, FunctionAnalysisManager &Analyses) {
   if (!isStrict(F))
     Passes.addPass(EarlyCSEPass());
   Passes.run(F, Analyses);
+}
+
+/// Makes values of the variables that are in memory only for the sake of code
+/// that works element by element, where that can work on whole matrices.
+void regainValues(Function &F, FunctionAnalysisManager &Analyses) {
+  SmallPtrSet<Value *, 8> Variables;
+  bool Changed = raiseElementLoops(F, Analyses, Variables);
+  Changed |= widenSubscripts(F, Analyses);
+  if (Changed) {
+    for (Value *Variable : Variables)
+      unpinVariable(*Variable);
+    pinVariables(F);
+    Analyses.invalidate(F, PreservedAnalyses::none());
+    FunctionPassManager Passes;
+    Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
+    Passes.addPass(SimplifyCFGPass());
+    Passes.run(F, Analyses);
+  }
+  bypassSubscripts(F, Analyses.getResult<AAManager>(F));
 }
 
 /// Removes dead code, and gives each `invoke` of a vector an edge of its own,
@@ -137,8 +167,13 @@ void tidy(Function &F) {
 void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   tidy(F);
   avoidHugeIntegers(F);
-  orderChains(F);
   Analyses.invalidate(F, PreservedAnalyses::none());
+  if (Optimizes && !F.hasOptNone())
+    moveTransposes(F, Analyses.getResult<LoopAnalysis>(F));
+  orderChains(F);
+  if (any_of(instructions(F),
+             [](Instruction &I) { return Product::match(&I).has_value(); }))
+    F.addFnAttr(HadProducts);
 
   Machine Target{VectorUnit::of(F),
                  !Optimizes || F.hasOptNone() || F.hasMinSize()};
@@ -192,6 +227,11 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
     if (IsStart)
       prepare(M, Optimizes);
     bool IsEarly = IsStart && Optimizes;
+    if (IsEarly)
+      inlineWrappers(
+          M, [](Function &F) { return hasValue(F, isHuge); },
+          Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
+              .getManager());
     passInMemory(M, IsEarly ? isHuge : isTooLong);
     // The analyses of functions that have just been replaced must go.
     Analyses.invalidate(M, PreservedAnalyses::none());
@@ -202,6 +242,8 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
     for (Function *Each : to_vector(make_pointer_range(M))) {
       Function &F = *Each;
       if (!IsEarly) {
+        if (Optimizes && !F.isDeclaration() && !F.hasOptNone())
+          regainValues(F, PerFunction);
         if (hasOperation(F) || hasValue(F, isTooLong))
           lower(F, PerFunction, Optimizes);
       } else if (hasValue(F, isHuge) ||
@@ -211,13 +253,48 @@ struct LowerMatrices : PassInfoMixin<LowerMatrices> {
       } else {
         hideStridedPointers(F);
       }
-      if (!IsEarly && !F.isDeclaration())
+      if (!IsEarly && !F.isDeclaration()) {
         placeTemporaries(F, Optimizes);
+        keepStoresScalar(F, true);
+      }
     }
     for (Function &F : make_early_inc_range(M))
       if (isMatrixOperation(F) && F.use_empty())
         F.eraseFromParent();
     return PreservedAnalyses::none();
+  }
+};
+
+struct CopyForCallers : PassInfoMixin<CopyForCallers> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    auto IsOperation = [](const Function &F) {
+      return isMatrixOperation(F) || F.getName().starts_with(PanelOp::Prefix);
+    };
+    bool HasMatrices = usesMatrices(M);
+    if (!HasMatrices && none_of(M, IsOperation))
+      return PreservedAnalyses::all();
+    bool Changed = copyForCallers(M, [&](Function &F) {
+      return calls(F, IsOperation) || (HasMatrices && hasValue(F, isTooLong));
+    });
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+/// Unrolling would hide what a loop does to its matrices.
+struct InspectLoop : PassInfoMixin<InspectLoop> {
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &,
+                        LoopStandardAnalysisResults &Results, LPMUpdater &) {
+    const Function &F = *L.getHeader()->getParent();
+    if (!F.hasFnAttribute(LayoutAttribute) ||
+        F.getParent()->getTargetTriple().isGPU())
+      return PreservedAnalyses::all();
+    noteStallingStores(L, Results.SE);
+    if (L.getLoopID() && isElementLoop(L, Results.SE, Results.AA))
+      L.setLoopID(makePostTransformationMetadata(F.getContext(), L.getLoopID(),
+                                                 {"llvm.loop.unroll."}, {}));
+    return PreservedAnalyses::all();
   }
 };
 
@@ -233,15 +310,33 @@ struct PinVariables : PassInfoMixin<PinVariables> {
   }
 };
 
+struct LowerPanels : PassInfoMixin<LowerPanels> {
+  bool Optimizes;
+
+  explicit LowerPanels(bool Optimizes) : Optimizes(Optimizes) {}
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return lowerPanelOperations(M, Optimizes) ? PreservedAnalyses::none()
+                                              : PreservedAnalyses::all();
+  }
+};
+
 struct FinishMatrices : PassInfoMixin<FinishMatrices> {
   static bool isRequired() { return true; }
 
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     if (!usesMatrices(M))
       return PreservedAnalyses::all();
     guardRegisterWidths(M);
-    for (Function &F : M)
+    auto &PerFunction =
+        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    for (Function &F : M) {
+      keepStoresScalar(F, false);
+      if (F.hasFnAttribute(HadProducts))
+        sinkHoistedOperands(F, PerFunction);
+      F.removeFnAttr(HadProducts);
       cutLongBlocks(F);
+    }
     return PreservedAnalyses::none();
   }
 };
@@ -251,13 +346,21 @@ struct FinishMatrices : PassInfoMixin<FinishMatrices> {
 
 void tessera::addMatrixPasses(ModulePassManager &Passes, Stage When,
                               OptimizationLevel Level) {
+  if (When != Stage::Finish)
+    Passes.addPass(matrix::CopyForCallers());
   if (When == Stage::Finish)
     Passes.addPass(matrix::FinishMatrices());
   else
     Passes.addPass(matrix::LowerMatrices(When == Stage::Start,
                                          Level != OptimizationLevel::O0));
+  if (When == Stage::Lower)
+    Passes.addPass(matrix::LowerPanels(Level != OptimizationLevel::O0));
 }
 
 void tessera::addMatrixPassesAfterInlining(FunctionPassManager &Passes) {
   Passes.addPass(matrix::PinVariables());
+}
+
+void tessera::addMatrixPassesBeforeUnrolling(LoopPassManager &Passes) {
+  Passes.addPass(matrix::InspectLoop());
 }

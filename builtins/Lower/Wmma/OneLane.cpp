@@ -145,17 +145,19 @@ Value *transferEach(Builder &B, const Access &A) {
   return A.Stored ? nullptr : Tile.whole();
 }
 
-/// Copies the part of each line that lies inside the extent. \p Lines holds the
+/// Copies the part of each line that lies inside the extent. \p Tile holds the
 /// lines one after the other.
-Value *transferInside(Builder &B, const Access &A, Value *Lines) {
-  Buffer Tile(B, Lines);
-  Value *Rows =
-      B.CreateBinaryIntrinsic(Intrinsic::smin, A.Rows, B.getInt32(A.Size.Row));
-  Value *Columns = B.CreateBinaryIntrinsic(Intrinsic::smin, A.Columns,
-                                           B.getInt32(A.Size.Col));
-  Value *Zero = B.getInt32(0);
+void copyInside(Builder &B, const Access &A, Value *Tile) {
+  auto Clamp = [&](Value *Given, unsigned Most) {
+    return Given ? B.CreateBinaryIntrinsic(Intrinsic::smin, Given,
+                                           B.getInt32(Most))
+                 : B.getInt32(Most);
+  };
+  Value *Rows = Clamp(A.Rows, A.Size.Row),
+        *Columns = Clamp(A.Columns, A.Size.Col), *Zero = B.getInt32(0);
   auto CopyLine = [&](Value *Row) {
-    Value *Own = Tile.address(B.CreateMul(Row, B.getInt32(A.Size.Col)));
+    Value *Own = B.CreateInBoundsGEP(A.ElementType, Tile,
+                                     B.CreateMul(Row, B.getInt32(A.Size.Col)));
     Value *Theirs = A.advance(B, A.Pointer, Row, Zero);
     Align Alignment(A.ElementBytes);
     B.CreateMemCpy(A.Stored ? Theirs : Own, Alignment, A.Stored ? Own : Theirs,
@@ -165,46 +167,59 @@ Value *transferInside(Builder &B, const Access &A, Value *Lines) {
     emitLoop(B, Rows, CopyLine);
     return nullptr;
   };
-  emitBranch(
-      B,
-      B.CreateAnd(B.CreateICmpSGT(Rows, Zero), B.CreateICmpSGT(Columns, Zero)),
-      Copy, [] { return nullptr; });
-  return A.Stored ? nullptr : Tile.whole();
+  Value *HasRows = B.CreateICmpSGT(Rows, Zero);
+  emitBranch(B, B.CreateAnd(HasRows, B.CreateICmpSGT(Columns, Zero)), Copy,
+             [] { return nullptr; });
 }
 
+/// Whether the matrix intrinsics cannot access the tile where it lies.
+Value *needsCopy(Builder &B, const Access &A) {
+  // The verifier refuses a constant stride that makes lines overlap, such as 0.
+  if (!A.Rows && !isa<ConstantInt>(A.Stride))
+    return B.getFalse();
+  Value *Length = B.getInt32(A.Size.Col);
+  Value *Needs = B.CreateICmpULT(A.Stride, Length);
+  if (!A.Rows)
+    return Needs;
+  Needs = B.CreateOr(Needs, B.CreateICmpSLT(A.Rows, B.getInt32(A.Size.Row)));
+  return B.CreateOr(Needs, B.CreateICmpSLT(A.Columns, Length));
+}
+
+/// A tile that is not whole goes through a temporary. Only the address and the
+/// stride differ then, so a product reads and writes a whole tile in place.
 Value *transfer(Builder &B, const Access &A) {
   if (A.Adds || A.Kind.granule() != 1)
     return transferEach(B, A);
   // To the matrix intrinsics, each line of memory is a column.
   unsigned Length = A.Size.Col, Count = A.Size.Row;
-  Value *Stride = B.CreateZExt(A.Stride, B.getInt64Ty());
+  Value *Pointer = A.Pointer, *Stride = B.CreateZExt(A.Stride, B.getInt64Ty());
   Align Alignment(A.ElementBytes);
-  // The verifier refuses a constant stride that makes lines overlap, such as 0.
-  auto *Known = dyn_cast<ConstantInt>(A.Stride);
-  Access Inside = A;
-  if (!A.Rows) {
-    Inside.Rows = B.getInt32(Count);
-    Inside.Columns = B.getInt32(Length);
+  Value *Copies = needsCopy(B, A), *Tile = nullptr;
+  uint64_t Bytes = uint64_t(Length) * Count * A.ElementBytes;
+  if (Copies != B.getFalse()) {
+    Tile = matrix::createTemporary(B, Bytes, TemporaryAlignment);
+    Pointer = B.CreateSelect(
+        Copies, B.CreateAddrSpaceCast(Tile, Pointer->getType()), Pointer);
+    Stride = B.CreateSelect(Copies, B.getInt64(Length), Stride);
   }
-  bool IsPlain = !A.Rows && !(Known && Known->getZExtValue() < Length);
-
-  if (A.Stored) {
-    Value *Lines =
-        A.IsTransposed ? A.Stored : transpose(B, A.Stored, Count, Length);
-    if (!IsPlain)
-      return transferInside(B, Inside, Lines);
-    MatrixBuilder(B).CreateColumnMajorStore(Lines, A.Pointer, Alignment, Stride,
-                                            /*IsVolatile=*/false, Length,
-                                            Count);
+  auto Copy = [&] {
+    if (!A.Stored)
+      B.CreateMemSet(Tile, B.getInt8(0), Bytes, TemporaryAlignment);
+    copyInside(B, A, Tile);
     return nullptr;
-  }
-  Value *Lines =
-      IsPlain ? MatrixBuilder(B).CreateColumnMajorLoad(
-                    A.ElementType, A.Pointer, Alignment, Stride,
-                    /*IsVolatile=*/false, Length, Count)
-              : transferInside(B, Inside,
-                               Constant::getNullValue(FixedVectorType::get(
-                                   A.ElementType, Length * Count)));
+  };
+
+  if (A.Stored)
+    MatrixBuilder(B).CreateColumnMajorStore(
+        A.IsTransposed ? A.Stored : transpose(B, A.Stored, Count, Length),
+        Pointer, Alignment, Stride, /*IsVolatile=*/false, Length, Count);
+  if (Tile)
+    emitBranch(B, Copies, Copy, [] { return nullptr; });
+  if (A.Stored)
+    return nullptr;
+  Value *Lines = MatrixBuilder(B).CreateColumnMajorLoad(
+      A.ElementType, Pointer, Alignment, Stride, /*IsVolatile=*/false, Length,
+      Count);
   return A.IsTransposed ? Lines : transpose(B, Lines, Length, Count);
 }
 

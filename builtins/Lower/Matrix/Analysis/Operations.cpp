@@ -138,9 +138,17 @@ iterator_range<Use *> inputsOf(Instruction &I) {
   return Call ? Call->args() : I.operands();
 }
 
+bool isOwnCondition(const Value *V) {
+  const auto *Test = dyn_cast<CmpInst>(V);
+  const auto *Select =
+      Test && V->hasOneUse() ? dyn_cast<SelectInst>(V->user_back()) : nullptr;
+  return Select && canHoldMatrix(Select->getType()) &&
+         canHoldMatrix(Test->getOperand(0)->getType());
+}
+
 bool isElementwise(const Value *V) {
   if (!canHoldMatrix(V->getType()))
-    return false;
+    return isOwnCondition(V);
   const auto *Call = dyn_cast<IntrinsicInst>(V);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, SelectInst, FreezeInst,
            ConstrainedFPIntrinsic>(V) &&
@@ -149,7 +157,8 @@ bool isElementwise(const Value *V) {
   return all_of(cast<User>(V)->operand_values(), [&](const Value *Operand) {
     if (!Operand->getType()->isVectorTy())
       return !isa<CastInst>(V);
-    return canHoldMatrix(Operand->getType()) && widthOf(Operand) == widthOf(V);
+    return isOwnCondition(Operand) || (canHoldMatrix(Operand->getType()) &&
+                                       widthOf(Operand) == widthOf(V));
   });
 }
 

@@ -56,6 +56,10 @@ std::optional<Extent> ownExtent(llvm::Value *V);
 /// Whether \p T is a vector whose elements each have an address.
 bool canHoldMatrix(const llvm::Type *T);
 
+/// Whether \p V compares matrices for one selection and nothing else. Bits have
+/// no address, so it is always evaluated together with that selection.
+bool isOwnCondition(const llvm::Value *V);
+
 /// Whether each position of \p V comes from that position of its vector
 /// operands.
 bool isElementwise(const llvm::Value *V);

@@ -192,7 +192,7 @@ void StatementBuilder::addOperand(Statement &S, Use &U, bool IsInPlace) {
     Pending.push_back(Storage.storeOnce(I));
     return addOperand(S, U, IsInPlace);
   }
-  if (canFuse(I, S, IsInPlace))
+  if (isOwnCondition(I) || canFuse(I, S, IsInPlace))
     return add(S, I, IsInPlace);
   if (IsLarge) {
     LoadInst *Copy = Storage.copy(I);

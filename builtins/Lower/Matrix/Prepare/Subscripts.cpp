@@ -14,21 +14,35 @@
 #include "Lower/Matrix/Prepare/Rewrites.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace tessera::matrix {
 namespace {
 
+constexpr StringLiteral Mark = "tessera.subscript";
+
+/// A matrix is aligned as its elements are, and a short vector as a whole.
+bool mayBeMatrix(const LoadInst &Load) {
+  return canHoldMatrix(Load.getType()) &&
+         (widthOf(&Load) > MaxSmallElements ||
+          Load.getAlign().value() * 8 <
+              Load.getType()->getPrimitiveSizeInBits());
+}
+
+Instruction *mark(Instruction *Access) {
+  Access->setMetadata(Mark, MDNode::get(Access->getContext(), {}));
+  return Access;
+}
+
 /// The load of the whole matrix that \p Access, and nothing else, is about to
 /// use.
 LoadInst *wholeLoad(Instruction &Access) {
-  // Anything shorter may well be one register.
-  constexpr unsigned MinElements = 17;
   auto *Load = dyn_cast<LoadInst>(Access.getOperand(0));
   if (!Load || !Load->isSimple() || !Load->hasOneUse() ||
-      Load->getParent() != Access.getParent() ||
-      !canHoldMatrix(Load->getType()) || widthOf(Load) < MinElements)
+      Load->getParent() != Access.getParent() || !mayBeMatrix(*Load))
     return nullptr;
   bool IsCurrent =
       none_of(make_range(Load->getIterator(), Access.getIterator()),
@@ -38,13 +52,51 @@ LoadInst *wholeLoad(Instruction &Access) {
   return IsCurrent ? Load : nullptr;
 }
 
-std::pair<Value *, Align> elementOf(Builder &B, LoadInst &Whole, Value *Index) {
+/// Takes away Clang's assumption that \p Index is in range, which only an
+/// access of the whole needs. \returns whether there was one.
+bool dropRange(Value *Index, Instruction &Access) {
+  for (Instruction &I :
+       make_range(Access.getReverseIterator(), Access.getParent()->rend())) {
+    Instruction *Test;
+    if (&I == Index)
+      break;
+    if (match(&I,
+              m_Intrinsic<Intrinsic::assume>(m_OneUse(m_Instruction(Test)))) &&
+        match(Test,
+              m_SpecificICmp(ICmpInst::ICMP_ULT, m_Specific(Index),
+                             m_SpecificInt(widthOf(Access.getOperand(0)))))) {
+      I.eraseFromParent();
+      Test->eraseFromParent();
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Steps first to the column and then to the row, as for a C array, so that
+/// loops come out as long and are unrolled alike.
+std::pair<Value *, Align> elementOf(Builder &B, LoadInst &Whole,
+                                    Instruction &Access, Value *Index) {
   unsigned Bytes = Whole.getType()->getScalarSizeInBits() / 8;
   Value *Pointer = Whole.getPointerOperand();
-  Index = B.CreateZExtOrTrunc(
-      Index, Whole.getDataLayout().getIndexType(Pointer->getType()));
-  return {B.CreateGEP(ArrayType::get(B.getInt8Ty(), Bytes), Pointer, Index),
-          commonAlignment(Whole.getAlign(), Bytes)};
+  Type *Offset = Whole.getDataLayout().getIndexType(Pointer->getType());
+  bool IsInRange = isa<Instruction>(Index) && dropRange(Index, Access);
+  auto Advance = [&](uint64_t Step, Value *Count) {
+    Pointer = B.CreateGEP(ArrayType::get(B.getInt8Ty(), Step), Pointer,
+                          B.CreateZExtOrTrunc(Count, Offset), "",
+                          IsInRange ? GEPNoWrapFlags::inBounds()
+                                    : GEPNoWrapFlags::none());
+  };
+  Value *Column, *Row;
+  uint64_t Rows;
+  if (IsInRange && Index->getType() == Offset &&
+      match(Index,
+            m_Add(m_Mul(m_Value(Column), m_ConstantInt(Rows)), m_Value(Row)))) {
+    Advance(Bytes * Rows, Column);
+    Index = Row;
+  }
+  Advance(Bytes, Index);
+  return {Pointer, commonAlignment(Whole.getAlign(), Bytes)};
 }
 
 bool narrowRead(ExtractElementInst &Extract) {
@@ -52,9 +104,10 @@ bool narrowRead(ExtractElementInst &Extract) {
   if (!Whole)
     return false;
   Builder B(&Extract);
-  auto [Pointer, Alignment] = elementOf(B, *Whole, Extract.getIndexOperand());
+  auto [Pointer, Alignment] =
+      elementOf(B, *Whole, Extract, Extract.getIndexOperand());
   Extract.replaceAllUsesWith(
-      B.CreateAlignedLoad(Extract.getType(), Pointer, Alignment));
+      mark(B.CreateAlignedLoad(Extract.getType(), Pointer, Alignment)));
   Extract.eraseFromParent();
   Whole->eraseFromParent();
   return true;
@@ -69,8 +122,9 @@ bool narrowWrite(StoreInst &Store) {
   if (!Whole || Whole->getPointerOperand() != Store.getPointerOperand())
     return false;
   Builder B(&Store);
-  auto [Pointer, Alignment] = elementOf(B, *Whole, Insert->getOperand(2));
-  B.CreateAlignedStore(Insert->getOperand(1), Pointer, Alignment);
+  auto [Pointer, Alignment] =
+      elementOf(B, *Whole, *Insert, Insert->getOperand(2));
+  mark(B.CreateAlignedStore(Insert->getOperand(1), Pointer, Alignment));
   Store.eraseFromParent();
   Insert->eraseFromParent();
   Whole->eraseFromParent();
@@ -78,6 +132,8 @@ bool narrowWrite(StoreInst &Store) {
 }
 
 } // namespace
+
+bool isSubscript(const Instruction &I) { return I.hasMetadata(Mark); }
 
 bool narrowSubscripts(Function &F) {
   bool Changed = false;

@@ -1,0 +1,51 @@
+// Each version of a function uses its own best instruction, also in its helpers, whether they are
+// lowered early, inlined or neither.
+// DEFINE: %{x86} = %clangxx --target=x86_64-linux-gnu -S %s -o %t.s
+// RUN: for flags in "-O2 -DN=96" "-O2 -DN=32" "-Os -DN=32 -fno-inline" "-O0 -g -DN=32"; do \
+// RUN:   %{x86} $flags && FileCheck %s --check-prefix=X86 < %t.s && \
+// RUN:   %clangxx --target=aarch64-linux-gnu -rtlib=compiler-rt -S %s -o - $flags \
+// RUN:     | FileCheck %s --check-prefix=ARM || exit 1; done
+//
+// One feature alone brings no narrow forms of its instruction.
+// RUN: %{x86} -O2 -DN=5 && FileCheck %s --check-prefix=NARROW < %t.s
+template <class T> using tile = T __attribute__((matrix_type(N, N)));
+
+template <class C, class A, class B>
+inline void helper(tile<C> &c, const tile<A> &a, const tile<B> &b) {
+  c = __builtin_matrix_multiply_add(a, b, c);
+}
+
+template <class C, class A, class B>
+[[gnu::noinline]] void outer(void *c, const void *a, const void *b) {
+  helper<C, A, B>(*(tile<C> *)c, *(const tile<A> *)a, *(const tile<B> *)b);
+}
+
+#define VERSION(attribute, name, ...)                                          \
+  __attribute__((attribute)) void name(void *c, void *a, void *b) {            \
+    outer<__VA_ARGS__>(c, a, b);                                               \
+  }
+
+#ifdef __x86_64__
+// X86-DAG: vfmadd{{.*}}ps {{.*}}zmm
+VERSION(target_clones("avx512f", "default"), real, float, float, float)
+// X86-DAG: vpdpbusd {{.*}}zmm
+// NARROW-DAG: vpdpbusd {{.*}}zmm
+VERSION(target_clones("avx512vnni", "default"), whole, int, unsigned char,
+        signed char)
+// X86-DAG: vdpbf16ps {{.*}}zmm
+// NARROW-DAG: vdpbf16ps {{.*}}zmm
+VERSION(target("avx512bf16"), brain, float, __bf16, __bf16)
+// X86-DAG: vfmadd{{.*}}pd {{.*}}ymm
+VERSION(cpu_specific(haswell), wide, double, double, double)
+// X86-DAG: vpdpwssd {{.*}}ymm
+VERSION(target("arch=alderlake"), words, int, short, short)
+#else
+// ARM-DAG: sdot
+VERSION(target_clones("dotprod", "default"), whole, int, signed char,
+        signed char)
+// ARM-DAG: bf{{dot|mmla}}
+VERSION(target_version("bf16"), brain, float, __bf16, __bf16)
+VERSION(target_version("default"), brain, float, __bf16, __bf16)
+// ARM-DAG: us{{dot|mmla}}
+VERSION(target("+i8mm"), mixed, int, unsigned char, signed char)
+#endif
