@@ -100,8 +100,8 @@ Value *Memory::address(const View &V, Origin At, Cell First) {
 bool Memory::shouldMask(const View &V, unsigned Count, Reach How) const {
   // Two plain accesses let a store pass its value to a load; masks do not.
   return Unit.HasMasks && !V.IsVolatile &&
-         (How == Reach::Wide ? popcount(Count) > 1
-                             : popcount(Count) > 2 && !AvoidsMasks);
+         (How != Reach::Exact ? popcount(Count) > 1
+                              : popcount(Count) > 2 && !AvoidsMasks);
 }
 
 Value *Memory::loadRun(const View &V, Origin At, Cell First, unsigned Count) {
@@ -125,7 +125,7 @@ Value *Memory::loadRun(const View &V, Origin At, Cell First, unsigned Count) {
 /// The elements to load, to get at least the first of those that are needed.
 Memory::Run Memory::chooseLoad(const View &V, Origin At, Run Needed,
                                bool IsSparse, Reach How) const {
-  if (How == Reach::Wide && V.isDense() && !V.IsVolatile) {
+  if (How != Reach::Exact && V.isDense() && !V.IsVolatile) {
     unsigned Size =
         V.Size.size() - Cell{At.Row.Max, At.Column.Max}.indexIn(V.Size);
     unsigned Width = Unit.width(V.Element);
@@ -156,7 +156,8 @@ Value *Memory::load(const View &From, Origin At, const CellVector &L,
       Needed.push_back(C.indexIn(From.Size));
   sort(Needed);
   Needed.erase(llvm::unique(Needed), Needed.end());
-  bool IsSparse = Needed.back() - Needed.front() >= 2 * Needed.size();
+  bool IsSparse =
+      How == Reach::Wide && Needed.back() - Needed.front() >= 2 * Needed.size();
 
   SmallVector<Pick> Picks(L.size());
   for (ArrayRef<unsigned> Rest = Needed; !Rest.empty();) {

@@ -21,7 +21,13 @@ namespace tessera::matrix {
 
 /// Whether a load may take elements of the matrix that were not asked for. That
 /// saves masks and shuffles, but stalls if they have only just been stored.
-enum class Reach { Exact, Wide };
+enum class Reach {
+  Exact,
+  /// Each run of elements has a load of its own, which may go past its end.
+  Ahead,
+  /// Besides, the scattered cells of a tiny matrix share a few loads.
+  Wide
+};
 
 /// Never touches a byte outside a view's elements. It remembers its loads, so
 /// one object must not be used to read a cell both before and after a store.

@@ -230,12 +230,27 @@ bool Reader::contains(Value *V,
           }));
 }
 
+bool Reader::runsAlongRows(Value *V, bool IsTransposed) const {
+  if (!V->getType()->isVectorTy() || Shared.Matrices.splatOf(V))
+    return true;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !S.Fused.contains(I) || matchLoad(I))
+    return IsTransposed;
+  if (matchTranspose(I))
+    return runsAlongRows(I->getOperand(0), !IsTransposed);
+  return all_of(inputsOf(*I), [&](Value *Operand) {
+    return runsAlongRows(Operand, IsTransposed);
+  });
+}
+
 unsigned Reader::lengthOf(Value *V) const {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !S.Fused.contains(I))
     return 0;
   if (matchLoad(I))
     return 1;
+  if (matchTranspose(I))
+    return 1 + lengthOf(I->getOperand(0));
   // 16-bit floats are widened and rounded for each operation.
   Type *T = I->getType()->getScalarType();
   unsigned Length = T->isBFloatTy()                     ? 12

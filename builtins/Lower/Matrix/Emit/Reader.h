@@ -60,6 +60,11 @@ public:
   bool contains(llvm::Value *V,
                 llvm::function_ref<bool(llvm::Instruction *)> Predicate) const;
 
+  /// Whether \p V reaches each of its operands through a transposition, so that
+  /// neighbours in a row are neighbours there. With \p IsTransposed, the same
+  /// for its transpose.
+  bool runsAlongRows(llvm::Value *V, bool IsTransposed = false) const;
+
   /// About how many instructions each vector of \p V takes, with a product
   /// counted as the conversion of its sums.
   unsigned lengthOf(llvm::Value *V) const;

@@ -35,7 +35,7 @@ Value *repeat(Builder &B, Value *V, unsigned Width) {
     return B.CreateVectorSplat(Width, B.CreateExtractElement(V, uint64_t(0)));
   // The back ends broadcast straight from memory only if the repeated part is
   // one scalar.
-  if (Bits == 32 || Bits == 64) {
+  if (Period < Width && (Bits == 32 || Bits == 64)) {
     bool IsFloat = V->getType()->getScalarType()->isFloatTy();
     Value *Scalar =
         B.CreateBitCast(V, IsFloat ? B.getDoubleTy() : B.getIntNTy(Bits));
@@ -46,6 +46,29 @@ Value *repeat(Builder &B, Value *V, unsigned Width) {
   return B.CreateShuffleVector(
       V,
       map_to_vector(seq(Width), [&](unsigned I) -> int { return I % Period; }));
+}
+
+Value *fence(Builder &B, Value *V) {
+  Type *T = V->getType();
+  unsigned Bits = T->getPrimitiveSizeInBits();
+  if (Bits < 32)
+    return V;
+  Type *Floats = T->getScalarType()->isDoubleTy()
+                     ? T
+                     : FixedVectorType::get(B.getFloatTy(), Bits / 32);
+  return B.CreateBitCast(
+      B.CreateArithmeticFence(B.CreateBitCast(V, Floats), Floats), T);
+}
+
+Value *splatWord(Builder &B, Value *V, Type *Word, unsigned Index,
+                 unsigned Count) {
+  Type *Element = V->getType()->getScalarType();
+  unsigned Size = Word->getScalarSizeInBits() / Element->getScalarSizeInBits();
+  Value *Words =
+      B.CreateBitCast(V, FixedVectorType::get(Word, widthOf(V) / Size));
+  return B.CreateBitCast(
+      B.CreateShuffleVector(Words, SmallVector<int>(Count, Index)),
+      FixedVectorType::get(Element, Count * Size));
 }
 
 namespace {
@@ -131,6 +154,26 @@ void transposeSquare(Builder &B, MutableArrayRef<Value *> Block) {
       Block[I] = B.CreateShuffleVector(X, Y, Low);
       Block[I + Bit] = B.CreateShuffleVector(X, Y, High);
     }
+  }
+}
+
+void transposeWords(Builder &B, MutableArrayRef<Value *> Block, unsigned Word) {
+  // Each round zips the first half of the vectors with the second half.
+  unsigned Size = Block.size(), Width = widthOf(Block[0]), Side = Size * Word;
+  SmallVector<int> Low, High;
+  for (unsigned Position : seq(Width)) {
+    unsigned Index = Position % Side / Word;
+    Low.push_back(Index % 2 * Width + alignDown(Position, Side) +
+                  Index / 2 * Word + Position % Word);
+    High.push_back(Low.back() + Side / 2);
+  }
+  for (unsigned Round = 1; Round < Size; Round *= 2) {
+    Vectors Zipped;
+    for (unsigned I : seq(Size / 2))
+      for (ArrayRef<int> Mask : {ArrayRef(Low), ArrayRef(High)})
+        Zipped.push_back(
+            B.CreateShuffleVector(Block[I], Block[I + Size / 2], Mask));
+    copy(Zipped, Block.begin());
   }
 }
 

@@ -16,6 +16,10 @@
 
 namespace tessera::matrix {
 
+/// Shuffles are cheapest inside aligned segments of a vector that have this
+/// size.
+constexpr unsigned SegmentBits = 128;
+
 /// A loop's counter, with its greatest value. Without a loop it is zero.
 struct Counter {
   llvm::Value *Value = nullptr;
@@ -47,8 +51,22 @@ llvm::Value *slice(Builder &B, llvm::Value *V, unsigned First, unsigned Count,
 /// Fills a vector of \p Width positions with copies of all of \p V.
 llvm::Value *repeat(Builder &B, llvm::Value *V, unsigned Width);
 
+/// \p V, hidden from the back end's search for patterns.
+llvm::Value *fence(Builder &B, llvm::Value *V);
+
+/// Sees \p V as words of type \p Word, and makes \p Count copies of one of
+/// them.
+llvm::Value *splatWord(Builder &B, llvm::Value *V, llvm::Type *Word,
+                       unsigned Index, unsigned Count);
+
 /// Transposes a square block of vectors, a power of two of them.
 void transposeSquare(Builder &B, llvm::MutableArrayRef<llvm::Value *> Block);
+
+/// Transposes the squares that lie side by side in \p Block, a power of two of
+/// vectors. Their elements are words of \p Word positions. In two vectors, with
+/// words of one position, `abcd ABCD` becomes `aAcC bBdD`.
+void transposeWords(Builder &B, llvm::MutableArrayRef<llvm::Value *> Block,
+                    unsigned Word);
 
 /// A matrix that is held in vectors.
 class Pieces {

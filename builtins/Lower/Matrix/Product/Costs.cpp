@@ -11,6 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Product/Costs.h"
+#include "Lower/Matrix/Emit/Shuffles.h"
+#include <cmath>
 #include <numeric>
 
 using namespace llvm;
@@ -76,13 +78,17 @@ double Costs::passesPerColumn(const Panel &Band) const {
 
 unsigned Costs::instructionsPerStep(const Panel &Band, unsigned Columns) const {
   unsigned Vectors = Band.vectors() + Mul.IsABiased;
-  unsigned Reads =
-      Band.IsPacked
-          ? 1
-          : Band.Spread * Mul.depth() *
-                (Context.LengthOfA + (Mul.Dot || Context.IsAComputed));
-  return Vectors * (Columns * (1 + Mul.needsAddition()) + Reads) +
-         (Vectors > 1 || !Unit.HasMasks ? Columns : 0);
+  double Reads = Band.Spread * Mul.depth() *
+                 (Context.LengthOfA + (Mul.Dot || Context.IsAComputed));
+  if (Band.IsPacked)
+    Reads = 1;
+  else if (Context.IsATransposed)
+    Reads = turnOfA(Band).total() / Band.vectors() / passes(Band.Width) +
+            Context.LengthOfA - 1;
+  unsigned OfB = Vectors > 1 || !Unit.HasMasks ? Columns : 0;
+  return Vectors * Columns * (1 + Mul.needsAddition()) +
+         unsigned(std::ceil(Vectors * Reads)) +
+         (Band.IndexesB ? divideCeil(OfB, Band.Group) : OfB);
 }
 
 double Costs::cycles(const Work &W, unsigned Width) const {
@@ -91,6 +97,8 @@ double Costs::cycles(const Work &W, unsigned Width) const {
   if (Unit.HasSeparateAdders)
     Ports = std::max({W.Multiplies / 2, (W.Adds + W.Shuffles) / 2,
                       (W.Multiplies + 2 * W.Shuffles) / 3});
+  else if (Unit.IndexesElements) // Each of Neon's pipelines does everything.
+    Ports = (Arithmetic + W.Shuffles) / 2;
   else if (bits(Width) > 256) // One of the two multipliers is the shuffler.
     Ports = std::max((Arithmetic + W.Shuffles) / 2, W.Shuffles);
   else
@@ -104,8 +112,44 @@ double Costs::cycles(const Work &W, unsigned Width) const {
          Loss.Shuffle * W.Shuffles;
 }
 
+/// The work to bring one step's vectors of A from the rows of its transpose.
+Costs::Work Costs::turnOfA(const Panel &Band) const {
+  unsigned Load = Band.FlatLoad ? Band.FlatLoad : Band.Group * Band.Spread,
+           Parts = Band.Width / Load, Terms = Band.Spread * Mul.depth();
+  // The vectors that are loaded for each step, and the shuffles of each step.
+  double Sources = double(alignTo(steps(Band), Band.Group)) / steps(Band),
+         Shuffles = Log2_32(Band.Group) * (1 + Sources) / 2;
+  if (Band.FlatLoad) {
+    unsigned All = divideCeil(K, Terms);
+    Sources = 1;
+    Shuffles = Unit.HasMasks || (All == 2 && K % Terms == 0)
+                   ? std::max(All - 1, 1U)
+                   : 2 * All - 1;
+  }
+  bool Straddles = !Band.FlatLoad && K % (Load * Mul.depth()) != 0;
+  double Passes = passes(Band.Width);
+  Work W;
+  W.Loads =
+      Sources * Parts * passes(Load) *
+      (Straddles ? 1 + (Loss.Straddle - 1) * std::min(bits(Load), 256U) / 256
+                 : 1);
+  // An insertion from memory is a blend, and needs no shuffler.
+  W.Adds = Sources * (Parts - 1) + (K % Terms ? Passes / steps(Band) : 0);
+  W.Shuffles = Passes * (Shuffles + Sources * (P.operandType() != Mul.Operand));
+  W.Multiplies = Context.IsAComputed ? Passes * Sources : 0;
+  Work All;
+  All.add(W, Band.vectors());
+  return All;
+}
+
+double Costs::readCycles(const Panel &Band) const {
+  return cycles(readOfA(Band), Band.Width);
+}
+
 /// The work to bring one step's vectors of A from the user's matrix.
 Costs::Work Costs::readOfA(const Panel &Band) const {
+  if (Context.IsATransposed)
+    return turnOfA(Band);
   double Passes = passesPerColumn(Band);
   unsigned Terms = Band.Spread * Mul.depth();
   bool IsOneRun = Band.Rows == M && Band.vectors() == 1;
@@ -118,24 +162,40 @@ Costs::Work Costs::readOfA(const Panel &Band) const {
   return W;
 }
 
+/// The work to add up the positions that share an element.
+Costs::Work Costs::addUp(const Panel &Band, unsigned Columns) const {
+  unsigned Vectors = Band.vectors(), Segment = SegmentBits / bits(1);
+  Work W;
+  for (unsigned Added = 1; Added < Band.Spread; Added *= 2) {
+    if (Vectors > 1)
+      Vectors = divideCeil(Vectors, 2);
+    else
+      Columns = divideCeil(Columns, 2);
+    double Merges = Vectors * Columns * passes(Band.Width);
+    bool Blends = !Unit.HasMasks && (Added >= Segment || Segment == 2);
+    W.Adds += Merges;
+    W.Shuffles += Unit.IndexesElements ? 0 : Blends ? 1.5 * Merges : 2 * Merges;
+  }
+  // The rows of a vector that is not full end up out of order.
+  if (!Unit.HasMasks && Band.Width > Segment && Band.Spread < Band.Width &&
+      Band.vectors() % Band.Spread)
+    W.Shuffles += 2 * Columns;
+  return W;
+}
+
 /// The work to turn a tile's sums into stored elements.
 Costs::Work Costs::finish(const Panel &Band, unsigned Columns) const {
   double Sums = passesPerColumn(Band) * Columns;
   double Results = std::max(Sums / Band.Spread, 1.0);
-  Work W;
-  W.Adds = Sums * (Band.Chains - 1);
-  if (Band.Spread > 1) {
-    double Halvings = std::max<double>(Sums - Results, Log2_32(Band.Spread));
-    W.Adds += Halvings;
-    W.Shuffles = Halvings * (Unit.HasMasks || Unit.Bits == 128 ? 2 : 4);
-  }
+  Work W = addUp(Band, Columns);
+  W.Adds += Sums * (Band.Chains - 1);
   // Columns that share a vector but do not lie side by side in memory each need
   // a store of their own.
   double Parts = Results;
   if (Band.Spread > 1 && (Band.Rows != M || !isPowerOf2_32(M)))
     Parts = std::max<double>(Results, Columns);
   unsigned Odd = popcount(Band.Rows % Band.Width);
-  if (Odd > 1 && (Odd == 2 || !Unit.HasMasks))
+  if (Odd > 1 && !Band.ReachesBack && (Odd == 2 || !Unit.HasMasks))
     Parts += Columns * (Odd - 1);
   W.Shuffles += Parts - Results;
   // A short last step pads B with zeros, unless it can reach back into the step
@@ -159,7 +219,12 @@ double Costs::tileCycles(const Panel &Band, unsigned Columns) const {
   // AVX2 broadcasts through a register, which holds up a step if each has one
   // use.
   bool IsLone = !Unit.HasMasks && Unit.Bits == 256 && Band.vectors() == 1;
-  Step.Loads += Columns * (IsLone ? 1.15 : 1);
+  Step.Loads += Columns * (Band.IndexesB ? 1.0 / Band.Group
+                           : IsLone      ? 1.15
+                                         : 1);
+  // Neon's broadcasts pass through a pipeline.
+  if (Unit.IndexesElements && !Band.IndexesB && Band.Spread < Band.Width)
+    Step.Shuffles += Columns;
   // The end of one tile overlaps in part with the steps of the next.
   Work All = finish(Band, Columns);
   double InTurn =
@@ -182,7 +247,7 @@ double Costs::missFactor(const Panel &Band) const {
   constexpr uint64_t CachedBytes = 24 * 1024, WayBytes = 4096;
   uint64_t Element = Mul.Operand->getScalarSizeInBits() / 8,
            Column = Band.Rows * Element;
-  uint64_t Spacing = Band.IsPacked
+  uint64_t Spacing = Band.IsPacked || Context.IsATransposed
                          ? Column
                          : std::max(Column, std::gcd(M * Element, WayBytes));
   if (Unit.IsGPU || Spacing * K <= CachedBytes)
@@ -196,6 +261,14 @@ double Costs::panelCycles(const Panel &Band) const {
   Panel First = Band;
   First.IsPacked = false;
   unsigned Narrow = Band.narrowestTile(N), Others = (N - Narrow) / Band.Columns;
+  if (Band.PacksApart) {
+    Work Copy = readOfA(Band);
+    Copy.Stores = Band.vectors() * passes(Band.Width);
+    return steps(Band) * cycles(Copy, Band.Width) + 2 * Latency +
+           (tileCycles(Band, Narrow) +
+            tileCycles(Band, Band.Columns) * Others) *
+               missFactor(Band);
+  }
   double Cycles = tileCycles(First, Narrow) * missFactor(First) +
                   tileCycles(Band, Band.Columns) * missFactor(Band) * Others;
   if (Band.IsPacked)
@@ -203,7 +276,8 @@ double Costs::panelCycles(const Panel &Band) const {
   return Cycles;
 }
 
-double Costs::denseCycles(unsigned Width) const {
+double Costs::denseCycles(const Panel &Tile) const {
+  unsigned Width = Tile.Width;
   double Passes = divideCeil(M * N, Width) * passes(Width);
   bool Repeats = isPowerOf2_32(M);
   // A shuffle takes two sources with AVX-512, and otherwise about one.
@@ -219,6 +293,8 @@ double Costs::denseCycles(unsigned Width) const {
   bool Crosses = !Repeats || M * Mul.Sum->getScalarSizeInBits() > 128;
   W.Loads = K + Sources * Passes + Passes + (Crosses ? W.Shuffles : 0);
   W.Stores = Passes + popcount(M * N % Width) / 2.0;
+  if (Context.IsATransposed)
+    W.add(turnOfA(Tile), K * (Repeats ? 1 : Passes / passes(Width)));
   return std::max(cycles(W, Width), chainCycles(K)) + Loss.Tile +
          widthCycles(Width);
 }
@@ -233,6 +309,9 @@ double Costs::seamCycles(unsigned Width) const {
 }
 
 bool Costs::repaysSpread(const Panel &Band) const {
+  // It spares a transposed A some shuffles, unless half of it is padding.
+  if (Context.IsATransposed)
+    return Band.Spread / 2 * Mul.depth() < K;
   return Band.Spread == 1 || steps(Band) >= Loss.MinSpreadSteps;
 }
 
@@ -244,22 +323,34 @@ double Costs::expansion() const {
 }
 
 double Costs::length(const Panel &Band) const {
-  unsigned Steps =
-      std::min(steps(Band), Band.Chains + steps(Band) % Band.Chains +
-                                (K % (Band.Spread * Mul.depth()) != 0));
+  auto Steps = [&](bool ReadsPacked) {
+    unsigned Trip =
+        std::max(Band.Chains, ReadsPacked && !Band.IndexesB ? 1 : Band.Group);
+    unsigned Irregular = K % (Band.Spread * Mul.depth()) ? Band.Group : 0;
+    return std::min(steps(Band),
+                    Trip + std::max(steps(Band) % Trip, Irregular));
+  };
   auto Tile = [&](unsigned Columns, bool ReadsPacked) {
     Panel Form = Band;
     Form.IsPacked = ReadsPacked;
     Work End = finish(Band, Columns);
     End.Adds += End.Stores * Context.LengthOfResult;
-    return Steps * instructionsPerStep(Form, Columns) +
+    return Steps(ReadsPacked) * instructionsPerStep(Form, Columns) +
            Band.vectors() * Columns + End.total() / passes(Band.Width);
   };
   double Length = Tile(Band.Columns, Band.IsPacked);
-  if (Band.IsPacked || N % Band.Columns)
-    Length += Tile(Band.narrowestTile(N), Mul.IsBBiased && Band.IsPacked);
+  bool PacksFirst = Band.IsPacked && (Band.PacksApart || Mul.IsBBiased);
+  if (Band.IsPacked != PacksFirst || N % Band.Columns)
+    Length += Tile(Band.narrowestTile(N), PacksFirst);
   if (Mul.IsBBiased)
-    Length += Tile(1, false);
+    Length += Tile(1, Band.PacksApart);
+  if (Band.PacksApart) {
+    // One loop serves all the whole vectors.
+    Panel Part = Band;
+    Part.IsPacked = false;
+    Part.Rows = std::min(Band.Rows, Band.Width + Band.Rows % Band.Width);
+    Length += Steps(false) * (instructionsPerStep(Part, 0) + Part.vectors());
+  }
   return Length * expansion();
 }
 

@@ -32,7 +32,9 @@ public:
   /// The time of one band of a panel.
   double panelCycles(const Panel &Band) const;
   /// The time of one tile that has several columns to a vector.
-  double denseCycles(unsigned Width) const;
+  double denseCycles(const Panel &Tile) const;
+  /// The time to bring one step's vectors of A from the user's matrix.
+  double readCycles(const Panel &Band) const;
   /// What a plan loses once for its width, and for having a second panel.
   double widthCycles(unsigned Width) const;
   double seamCycles(unsigned Width) const;
@@ -59,6 +61,8 @@ private:
   double cycles(const Work &W, unsigned Width) const;
 
   Work readOfA(const Panel &Band) const;
+  Work turnOfA(const Panel &Band) const;
+  Work addUp(const Panel &Band, unsigned Columns) const;
   Work finish(const Panel &Band, unsigned Columns) const;
   double tileCycles(const Panel &Band, unsigned Columns) const;
   double missFactor(const Panel &Band) const;

@@ -11,6 +11,7 @@
 
 #include "Lower/Matrix/Product/Factor.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -50,7 +51,18 @@ bool Factor::isComputed() const {
          });
 }
 
+bool Factor::isDense() const {
+  return (!Within || Within->Size == Size) &&
+         !Tree.contains(Matrix, [](Instruction *I) {
+           std::optional<View> From = matchLoad(I);
+           return From && !From->isDense();
+         });
+}
+
 bool Factor::isTransposed() const {
+  // A vector lies in memory as its transpose does.
+  if ((Size.Rows == 1 || Size.Columns == 1) && isDense())
+    return false;
   return Tree.contains(
       Matrix, [](Instruction *I) { return matchTranspose(I).has_value(); });
 }
@@ -91,30 +103,133 @@ void Factor::release() {
   Prepared.reset();
 }
 
+Value *Factor::load(Origin At, const CellVector &L, Reach How) {
+  if (all_of(L, [](Cell C) { return C.isHole(); }))
+    return PoisonValue::get(FixedVectorType::get(Mul.Operand, L.size()));
+  if (Prepared)
+    return Tree.quiet(Tree.memory().load(*Prepared, At, L, How), L);
+  Window W = Tree.inside(Within.value_or(Window{Size, {}}), At);
+  W.How = How;
+  return fit(Tree.quiet(Tree.readOne(Matrix, W, L), L));
+}
+
 Value *Factor::read(Origin At, CellVector L) {
-  SmallVector<int> Mask;
-  bool IsPadded = false;
+  SmallVector<unsigned> Terms;
   for (Cell &C : L) {
-    bool IsBeyond = !C.isHole() && (Which == Left ? C.Column >= Size.Columns
-                                                  : C.Row >= Size.Rows);
-    Mask.push_back(Mask.size() + (IsBeyond ? L.size() : 0));
-    IsPadded |= IsBeyond;
-    if (IsBeyond)
+    Terms.push_back(C.isHole() ? 0 : Which == Left ? C.Column : C.Row);
+    if (Terms.back() >= terms())
       C = {};
   }
   if (all_of(L, [](Cell C) { return C.isHole(); }))
     return padding(L.size());
-  Value *Vector;
-  if (Prepared) {
-    Vector = Tree.quiet(Tree.memory().load(*Prepared, At, L, Reach::Wide), L);
-  } else {
-    Window W = Tree.inside(Within.value_or(Window{Size, {}}), At);
-    W.How = Reach::Wide;
-    Vector = fit(Tree.quiet(Tree.readOne(Matrix, W, L), L));
+  return cancel(load(At, L, Reach::Wide), Terms);
+}
+
+Value *Factor::cancel(Value *Vector, ArrayRef<unsigned> Terms) {
+  if (*max_element(Terms) < terms())
+    return Vector;
+  unsigned Width = widthOf(Vector);
+  SmallVector<int> Mask;
+  for (unsigned I : seq(Width))
+    Mask.push_back(Terms[I % Terms.size()] < terms() ? I : Width + I);
+  return Tree.builder().CreateShuffleVector(Vector, padding(Width), Mask);
+}
+
+/// Loads \p L, which has a run of elements for each \p Positions sums.
+Value *Factor::loadSegments(Origin At, const CellVector &L,
+                            unsigned Positions) {
+  unsigned Half = L.size() / 2;
+  if (!Tree.shared().Target.Unit.HasSeparateAdders || isComputed() ||
+      Positions * Mul.depth() != Half || L[0].isHole() || L[Half].isHole() ||
+      Half * Mul.Operand->getScalarSizeInBits() != SegmentBits)
+    return load(At, L, Reach::Ahead);
+  // On Zen an insertion takes a multiplier's turn, even from memory. A
+  // broadcast and a blend do not, but the back end would make an insertion of
+  // them.
+  Builder &B = Tree.builder();
+  auto Load = [&](unsigned First) {
+    return B.CreateBitCast(
+        load(At, CellVector(ArrayRef(L).slice(First, Half)), Reach::Ahead),
+        FixedVectorType::get(word(), Positions));
+  };
+  Value *Low = fence(B, slice(B, Load(0), 0, Positions, 2 * Positions));
+  Value *High = fence(B, repeat(B, Load(Half), 2 * Positions));
+  SmallVector<int> Mask;
+  for (unsigned I : seq(2 * Positions))
+    Mask.push_back(I < Positions ? I : 2 * Positions + I);
+  return B.CreateBitCast(B.CreateShuffleVector(Low, High, Mask),
+                         FixedVectorType::get(Mul.Operand, L.size()));
+}
+
+Vectors Factor::turn(Origin At, const CellVector &Sums, const Panel &Form,
+                     unsigned First) {
+  if (Form.FlatLoad)
+    return turnFlat(At, Sums, Form);
+  // Each square that is transposed is one load wide, and has a row of A in each
+  // vector. Loads put the squares side by side, so no shuffle leaves its own.
+  // A last vector may be too narrow for one.
+  Builder &B = Tree.builder();
+  unsigned Side = Form.Group * Form.Spread;
+  CellVector Rows = padded(Sums, Side);
+  Vectors Block;
+  for (unsigned Index : seq(Form.Group)) {
+    CellVector L;
+    for (unsigned Square = 0; Square < Rows.size(); Square += Side) {
+      Cell Sum = Rows[Square + Index * Form.Spread];
+      for (unsigned Term : seq(First, First + Side * Mul.depth()))
+        L.push_back(Sum.isHole() || Term >= terms() ? Cell()
+                                                    : Cell{Sum.Row, Term});
+    }
+    Block.push_back(B.CreateBitCast(loadSegments(At, L, Side),
+                                    FixedVectorType::get(word(), Rows.size())));
   }
-  return IsPadded ? Tree.builder().CreateShuffleVector(Vector,
-                                                       padding(L.size()), Mask)
-                  : Vector;
+  transposeWords(B, Block, Form.Spread);
+  for (Value *&Vector : Block)
+    Vector = B.CreateBitCast(
+        Tree.quiet(slice(B, Vector, 0, Sums.size(), Sums.size()), Sums),
+        FixedVectorType::get(Mul.Operand, Sums.size() * Mul.depth()));
+  return Block;
+}
+
+Vectors Factor::turnFlat(Origin At, const CellVector &Sums, const Panel &Form) {
+  unsigned K = terms(), Depth = Mul.depth(), Terms = Form.Spread * Depth;
+  unsigned Span = std::min<unsigned>(Form.FlatLoad, Sums.size()),
+           Load = Span * Depth, Width = Sums.size() * Depth;
+  // The rows of each span of sums are one run in memory. It is cut into loads,
+  // each of which goes to that span of another vector.
+  Layout Sources;
+  SmallVector<unsigned> Top;
+  for (unsigned First = 0; First < Sums.size(); First += Span) {
+    unsigned Lowest = ~0U, End = 0;
+    for (Cell Sum : ArrayRef(Sums).slice(First, Span)) {
+      Lowest = std::min(Lowest, Sum.Row);
+      End = Sum.isHole() ? End : std::max(End, Sum.Row + 1);
+    }
+    Top.push_back(Lowest);
+    for (unsigned I : seq(End ? (End - Lowest) * K : 0)) {
+      if (I / Load == Sources.size())
+        Sources.emplace_back(Width);
+      Sources[I / Load][First * Depth + I % Load] = {Lowest + I / K, I % K};
+    }
+  }
+  Vectors Loaded = map_to_vector(
+      Sources, [&](const CellVector &L) { return loadSegments(At, L, Span); });
+
+  Vectors Result;
+  for (unsigned First = 0; First < K; First += Terms) {
+    SmallVector<Pick> Picks(Width);
+    for (auto [Position, P] : enumerate(Picks)) {
+      Cell Sum = Sums[Position / Depth];
+      unsigned Term = First + Position % Terms, Which = Position / Load;
+      if (Sum.isHole() || Term >= K)
+        continue;
+      unsigned I = (Sum.Row - Top[Which]) * K + Term;
+      P = {Loaded[I / Load], Which * Load + I % Load};
+    }
+    Value *Vector = gather(Tree.builder(), Picks);
+    Result.push_back(Depth == 1 ? Tree.quiet(Vector, Sums) : Vector);
+  }
+  return Result;
 }
 
 Constant *Factor::padding(unsigned Width) const {

@@ -14,6 +14,7 @@
 
 #include "Lower/Matrix/Emit/Reader.h"
 #include "Lower/Matrix/Product/Multiplier.h"
+#include "Lower/Matrix/Product/Plan.h"
 
 namespace tessera::matrix {
 
@@ -29,7 +30,14 @@ public:
   /// Whether reading takes more than loads and shuffles.
   bool isComputed() const;
   unsigned length() const { return Tree.lengthOf(Matrix); }
+  /// Whether some neighbours in a column are far apart.
   bool isTransposed() const;
+  /// Whether all neighbours in a row are side by side.
+  bool runsAlongRows() const { return Tree.runsAlongRows(Matrix); }
+  /// A type as large as the elements that one step multiplies into one sum.
+  llvm::Type *word() const { return Mul.Dot ? Mul.Sum : Mul.Operand; }
+  /// Whether its operands have no gaps.
+  bool isDense() const;
   /// Whether its stride is known only at run time.
   bool isStrided() const;
 
@@ -47,7 +55,20 @@ public:
   llvm::Value *readBytes(Origin At, CellVector Rows,
                          llvm::ArrayRef<unsigned> Columns);
 
+  /// Reads the rows of a transposed A, and returns the vector that each of a
+  /// group of steps multiplies into \p Sums. Their terms start at \p First.
+  /// Those beyond the last k are holes.
+  Vectors turn(Origin At, const CellVector &Sums, const Panel &Form,
+               unsigned First);
+  /// Makes the elements of \p Vector add nothing where \p Terms, repeated, are
+  /// beyond the last k.
+  llvm::Value *cancel(llvm::Value *Vector, llvm::ArrayRef<unsigned> Terms);
+
 private:
+  unsigned terms() const { return Which == Left ? Size.Columns : Size.Rows; }
+  llvm::Value *load(Origin At, const CellVector &L, Reach How);
+  llvm::Value *loadSegments(Origin At, const CellVector &L, unsigned Positions);
+  Vectors turnFlat(Origin At, const CellVector &Sums, const Panel &Form);
   llvm::Value *fit(llvm::Value *Vector);
   llvm::Constant *padding(unsigned Width) const;
 

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Product/Kernel.h"
-#include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
+#include "Lower/Matrix/Product/Spread.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -21,16 +21,6 @@ namespace {
 
 /// How many instructions of products without loops a basic block has room for.
 constexpr unsigned MaxStraightInBlock = 1000;
-
-/// The rows of one column of sums: each row takes Spread positions. Vectors of
-/// two widths cost a second broadcast or a copy, but sums that are kept have
-/// them.
-Layout rowsOf(const Panel &Form, unsigned First, unsigned MinWidth) {
-  CellVector Cells;
-  for (unsigned Row : seq(Form.Rows))
-    Cells.append(Form.Spread, {First + Row, 0});
-  return cut(Cells, Form.Width, std::max(MinWidth, Form.Spread));
-}
 
 /// The cells of one step's vector in a packed band, which has a column for
 /// each.
@@ -80,31 +70,39 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
       Right(Tree, P, Mul, Factor::Right,
             Block ? std::optional(Block->B) : std::nullopt),
       KeepsSums(KeepsSums) {
-  // A is read in columns and B one element at a time, both many times over. On
-  // a CPU it pays to do anything else to them once, in whole vectors.
   Machine Target = Tree.shared().Target;
   Target.IsCompact |= Block && Block->IsCompact;
-  auto MayPrepare = [&](Extent Size) {
-    return !Target.Unit.IsGPU && Size.size() > 16;
-  };
-  constexpr unsigned LongExpression = 8;
-  PreparesLeft = MayPrepare(P.extentOfA()) &&
-                 (Left.isTransposed() || Left.length() > LongExpression);
-  PreparesRight = MayPrepare(P.extentOfB()) &&
-                  (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
   ProductContext Context;
-  Context.IsAComputed = !PreparesLeft && Left.isComputed();
-  Context.IsBTransposed = !PreparesRight && Right.isTransposed();
-  Context.IsBStrided =
-      !PreparesRight && !Context.IsBTransposed && Right.isStrided();
-  Context.KeepsSums = KeepsSums;
-  Context.ResumesSums = Block;
   // Several passes take time that grows with the square of a block's length.
   // So even among the smallest products, one in many is a loop.
   Context.IsCrowded = Tree.shared().StraightLength > MaxStraightInBlock;
   Target.IsCompact |= Tree.shared().StraightLength >
                           MaxStraightInBlock + MaxStraightInBlock / 2 &&
                       !Target.Unit.IsGPU;
+
+  // A is read in columns or in rows, and B one element at a time, both many
+  // times over. On a CPU it pays to do anything else to them once, in whole
+  // vectors.
+  auto MayPrepare = [&](Extent Size) {
+    return !Target.Unit.IsGPU && Size.size() > 16;
+  };
+  constexpr unsigned LongExpression = 8;
+  bool IsLong = Left.length() > LongExpression;
+  Context.IsATransposed = Left.isTransposed() && Left.runsAlongRows() &&
+                          !IsLong && !Target.IsCompact && !Target.Unit.IsGPU &&
+                          !Mul.isEmulated();
+  Context.IsADense = Left.isDense();
+  PreparesLeft = MayPrepare(P.extentOfA()) && !Context.IsATransposed &&
+                 (Left.isTransposed() || IsLong);
+  PreparesRight = MayPrepare(P.extentOfB()) &&
+                  (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
+  Context.IsAComputed = !PreparesLeft && Left.isComputed();
+  Context.IsBTransposed = IsBTransposed =
+      !PreparesRight && Right.isTransposed();
+  Context.IsBStrided =
+      !PreparesRight && !Context.IsBTransposed && Right.isStrided();
+  Context.KeepsSums = KeepsSums;
+  Context.ResumesSums = Block;
   Context.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();
   Context.Transpositions = (PreparesLeft && Left.isTransposed()) +
                            (PreparesRight && Right.isTransposed());
@@ -159,6 +157,14 @@ void Kernel::emitPanels() {
   Left.release();
 }
 
+/// Vectors of two widths cost a second broadcast or a copy, but sums that are
+/// kept have them.
+Layout Kernel::rowsOf(Panel Form, unsigned First) const {
+  Form.ReachesBack &= InMemory && !InMemory->IsVolatile;
+  return Spreader(Form, Mul, Tree.shared().Target.Unit)
+      .rows(First, KeepsSums ? Mul.MinWidth : Form.Width);
+}
+
 void Kernel::emitPanel(const Panel &Form) {
   std::optional<View> Packed;
   if (Form.IsPacked) {
@@ -171,9 +177,10 @@ void Kernel::emitPanel(const Panel &Form) {
   forEachSpan(B, Form.Count * Form.Rows, Form.Rows, Unroll, [&](Span Rows) {
     Band Here{Form, Rows.From,
               Chosen.IsDense ? denseLayout(P.extent(), Form.Width)
-                             : rowsOf(Form, Form.First + Rows.First,
-                                      KeepsSums ? Mul.MinWidth : Form.Width),
-              Packed, /*IsPacking=*/Form.IsPacked};
+                             : rowsOf(Form, Form.First + Rows.First),
+              Packed, /*IsPacking=*/Form.IsPacked && !Form.PacksApart};
+    if (Form.PacksApart)
+      packApart(Here);
     Vectors Initial = initialSums(Here);
     // If B is biased, initialSums() has just read and packed all of A.
     Here.IsPacking &= !Mul.IsBBiased;
@@ -190,19 +197,50 @@ void Kernel::emitPanel(const Panel &Form) {
     B.CreateLifetimeEnd(Packed->Pointer);
 }
 
-/// Calls \p Body for each step, which is given as a counter plus a constant.
-void Kernel::forEachStep(const Panel &Form, unsigned Unroll,
-                         MutableArrayRef<Value *> Carried,
-                         function_ref<void(Counter, unsigned)> Body) {
-  unsigned Terms = Form.Spread * Mul.depth();
-  unsigned Trips = P.Size.K / Terms / Unroll;
-  emitLoop(B, Trips, Unroll, Carried, [&](Counter Step) {
-    for (unsigned Offset : seq(Unroll))
-      Body(Step, Offset);
+/// Copies a band of A, as tiles of no columns would.
+void Kernel::packApart(const Band &Rows) {
+  const Panel &Form = Rows.Form;
+  Type *OfRow = ArrayType::get(Mul.Operand, stepsOf(Form).terms());
+  forEachSpan(B, Form.Rows, Form.Width, Chosen.IsStraight, [&](Span Some) {
+    Panel Part = Form;
+    Part.Rows = Some.Count;
+    Part.Chains = 1;
+    View To = *Rows.Packed;
+    To.Pointer =
+        B.CreateGEP(OfRow, To.Pointer,
+                    Some.From.Value ? Some.From.Value : B.getInt32(Some.First));
+    Counter From = Tree.inside({{}, {Rows.From, {}}}, {Some.From, {}}).At.Row;
+    Layout Cells(ArrayRef(Rows.Rows).slice(
+        Some.First / Form.Width * Form.Spread, Part.vectors()));
+    Band Here{Part, From, Cells, To,
+              /*IsPacking=*/true};
+    forEachGroup(Here, {}, [&](Span Group) {
+      for (unsigned Index : seq(Here.Rows.size()))
+        readA(Here, Index, Group);
+    });
   });
-  for (unsigned Step :
-       seq<unsigned>(Trips * Unroll, divideCeil(P.Size.K, Terms)))
-    Body({}, Step);
+}
+
+/// Calls \p Body for each group of steps whose vectors of A are read together.
+void Kernel::forEachGroup(const Band &Rows, MutableArrayRef<Value *> Carried,
+                          function_ref<void(Span)> Body) {
+  const Panel &Form = Rows.Form;
+  Stepping All = stepsOf(Form);
+  unsigned Group = Chosen.TurnsA && !Rows.readsCopy() ? Form.Group : 1;
+  // Steps that pack A are long, and only the first tile takes them, so
+  // unrolling them would add much code for little gain.
+  unsigned Unroll =
+      Rows.IsPacking ? std::max(Form.Chains, Form.Group) : Form.Unroll;
+  unsigned Head = Rows.IsPacking || Chosen.IsStraight ? 0 : Form.Peeled;
+  unsigned Trips = Chosen.IsStraight ? 0 : (All.regular() - Head) / Unroll;
+  auto Take = [&](Counter From, unsigned First, unsigned End) {
+    for (; First < End; First += Group)
+      Body({From, First, std::min(Group, End - First)});
+  };
+  Take({}, 0, Head);
+  emitLoop(B, Trips, Unroll, Carried,
+           [&](Counter From) { Take(From, Head, Head + Unroll); });
+  Take({}, Head + Trips * Unroll, All.size());
 }
 
 /// Turns a counter of steps into one of k.
@@ -217,41 +255,70 @@ Counter Kernel::scaled(Counter Step, const Panel &Form) {
   return {K, Step.Max * Terms};
 }
 
-/// The values of k that one step reads from a factor. Those from K on stand for
-/// zeros. A short last step of integers reaches back instead, so that B, which
-/// is read far more often, is read whole, and only A has the zeros.
-SmallVector<unsigned> Kernel::termsOf(const Panel &Form, unsigned Step,
-                                      Factor::Side Which) const {
-  unsigned K = P.Size.K, Terms = Form.Spread * Mul.depth(),
-           First = Step * Terms;
-  unsigned From =
-      Mul.Sum->isIntegerTy() && K >= Terms ? std::min(First, K - Terms) : First;
-  return map_to_vector(seq(From, From + Terms), [&](unsigned Term) {
-    return Term < First && Which == Factor::Left ? K : Term;
-  });
-}
-
-Vectors Kernel::readA(const Band &Rows, Counter Step, unsigned Offset) {
+/// What each step of \p Group multiplies into the vector of sums \p Index.
+Vectors Kernel::readA(const Band &Rows, unsigned Index, Span Group) {
   const Panel &Form = Rows.Form;
+  const CellVector &Sums = Rows.Rows[Index];
   unsigned Depth = Mul.depth();
-  SmallVector<unsigned> Terms = termsOf(Form, Offset, Factor::Left);
+  auto Copy = [&](unsigned Step) {
+    return packedCells(Index, Form.Width * Depth, Sums.size() * Depth, Step);
+  };
+  if (Rows.readsCopy())
+    return {Tree.memory().load(*Rows.Packed, {{}, Group.From},
+                               Copy(Group.First), Reach::Exact)};
+
+  Stepping All = stepsOf(Form);
+  Origin At{Rows.From, scaled(Group.From, Form)};
   Vectors Result;
-  for (auto [Index, Sums] : enumerate(Rows.Rows)) {
-    CellVector Copy =
-        packedCells(Index, Form.Width * Depth, Sums.size() * Depth, Offset);
-    if (Rows.Packed && !Rows.IsPacking) {
+  if (Chosen.TurnsA) {
+    unsigned First = All.firstLoaded(Group.First);
+    Vectors Turned = Left.turn(At, Sums, Form, First);
+    for (unsigned Step : seq(Group.First, Group.First + Group.Count))
       Result.push_back(
-          Tree.memory().load(*Rows.Packed, {{}, Step}, Copy, Reach::Exact));
-      continue;
-    }
-    Origin At{Rows.From, scaled(Step, Form)};
+          Left.cancel(Turned[(All.firstTerm(Step) - First) / All.terms()],
+                      All.added(Step)));
+  } else {
+    SmallVector<unsigned> Terms = All.added(Group.First);
     Result.push_back(Terms.size() == 4 && Depth == 4 && Sums.size() >= 8
                          ? Left.readBytes(At, Sums, Terms)
                          : Left.read(At, cellsOfA(Sums, Depth, Terms)));
-    if (Rows.IsPacking)
-      Tree.memory().store(*Rows.Packed, {{}, Step}, Copy, Result.back());
   }
+  if (Rows.IsPacking)
+    for (auto [Offset, Vector] : enumerate(Result))
+      Tree.memory().store(*Rows.Packed, {{}, Group.From},
+                          Copy(Group.First + Offset), Vector);
   return Result;
+}
+
+/// What \p Step multiplies into column \p Index of \p Tile, to be repeated.
+Value *Kernel::readB(const Panel &Form, Origin At, unsigned Step, Span Tile,
+                     unsigned Index) {
+  Stepping All = stepsOf(Form);
+  unsigned Column = Tile.First + Index;
+  if (Form.IndexesB && IsBTransposed) {
+    unsigned First = alignDown(Index, Form.Width);
+    CellVector Cells;
+    for (unsigned I : seq(First, std::min(First + Form.Width, Tile.Count)))
+      Cells.push_back({Step, Tile.First + I});
+    return splatWord(B, Right.read(At, padded(Cells)), Right.word(),
+                     Index - First, Form.Width);
+  }
+  auto Read = [&](unsigned First, unsigned Count) {
+    return Right.read(At,
+                      columnLayout({First, Column}, {Count, 1}, Count).front());
+  };
+  if (Form.IndexesB && Step < All.regular() && All.regular() >= Form.Group) {
+    unsigned First = std::min<unsigned>(alignDown(Step, Form.Group),
+                                        All.regular() - Form.Group);
+    return splatWord(B, Read(First * All.terms(), Form.Group * All.terms()),
+                     Right.word(), Step - First, Form.Width);
+  }
+  Value *Word = Read(All.firstTerm(Step), All.terms());
+  if (Mul.Sum->isIntegerTy() || All.added(Step) == All.read(Step))
+    return Word;
+  // A's zeros do not cancel an infinity.
+  return Right.cancel(repeat(B, Word, Form.Width * Mul.depth()),
+                      All.added(Step));
 }
 
 /// Adds all of k to \p Sums, which are whole columns of the band. If A is
@@ -262,22 +329,43 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
   for (unsigned I : seq(Count * (Form.Chains - 1)))
     Sums.push_back(Mul.zero(B, widthOf(Sums[I])));
 
-  // Steps that pack A are long, and only the first tile takes them, so
-  // unrolling them would add much code for little gain.
-  unsigned Unroll =
-      Rows.IsPacking && !Chosen.IsStraight ? Form.Chains : Form.Unroll;
-  forEachStep(Form, Unroll, Sums, [&](Counter Step, unsigned Offset) {
-    Vectors A = readA(Rows, Step, Offset);
-    if (Mul.IsABiased)
-      A.push_back(Mul.bias(widthOf(A.front())));
-    Value **Chain = Sums.data() + Offset % Form.Chains * Count;
-    unsigned PerColumn = Chosen.IsDense ? 1 : A.size();
-    for (unsigned Index : seq(Count / PerColumn)) {
-      Value *Column = ReadB(Step, Offset, Index);
-      for (unsigned I : seq(Index * PerColumn, (Index + 1) * PerColumn)) {
-        Value *X = A[I % A.size()];
-        Chain[I] =
-            Mul.multiplyAdd(B, Chain[I], X, repeat(B, Column, widthOf(X)));
+  unsigned OfA = Rows.Rows.size(), PerColumn = OfA + Mul.IsABiased,
+           Columns = Count / PerColumn;
+  bool HoldsB = Chosen.TurnsA && !Rows.readsCopy()
+                    ? Form.registersHoldingB(Columns) < Form.registersHoldingA()
+                    : Form.IndexesB;
+  // The vectors of A that are in registers together.
+  unsigned Held = HoldsB || Chosen.IsDense ? 1 : PerColumn;
+  // If a broadcast dies at its one use, x86's back end overwrites it with the
+  // sum. Many sums that change registers at each step end up spilled.
+  const VectorUnit &Unit = Tree.shared().Target.Unit;
+  bool PinsB = PerColumn == 1 && Mul.IsFused && Unit.Registers <= 16 &&
+               Unit.Bits > SegmentBits && Count * Form.Chains > 6 &&
+               (InMemory || !Chosen.IsStraight);
+  forEachGroup(Rows, Sums, [&](Span Group) {
+    SmallVector<Vectors> A(PerColumn);
+    auto Read = [&](unsigned I) {
+      if (A[I].empty())
+        A[I] = I < OfA ? readA(Rows, I, Group)
+                       : Vectors(Group.Count, Mul.bias(widthOf(A[0][0])));
+    };
+    if (!HoldsB)
+      for_each(seq(PerColumn), Read);
+    for (unsigned First = 0; First < PerColumn; First += Held) {
+      Read(First);
+      for (unsigned Offset : seq(Group.Count)) {
+        unsigned Step = Group.First + Offset;
+        Value **Chain = Sums.data() + Step % Form.Chains * Count;
+        for (unsigned Column : seq(Columns)) {
+          Value *Y = ReadB(Group.From, Step, Chosen.IsDense ? First : Column);
+          Y = repeat(B, Y, widthOf(A[First][Offset]));
+          for (unsigned I : seq(First, First + Held)) {
+            Value *&Sum = Chain[Column * PerColumn + I], *X = A[I][Offset];
+            Sum = Mul.multiplyAdd(B, Sum, X, repeat(B, Y, widthOf(X)));
+          }
+          if (PinsB)
+            B.CreateIntrinsic(Intrinsic::fake_use, {Y});
+        }
       }
     }
   });
@@ -325,14 +413,13 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
 
   Sums = accumulate(
       Rows, Sums, [&](Counter Step, unsigned Offset, unsigned Index) {
+        Origin OfB{scaled(Step, Form), From};
+        if (!Chosen.IsDense)
+          return readB(Form, OfB, Offset, {From, First, Count}, Index);
         CellVector Cells;
-        if (Chosen.IsDense)
-          for (Cell Sum : L[Index])
-            Cells.push_back(Sum.isHole() ? Cell() : Cell{Offset, Sum.Column});
-        else
-          for (unsigned Term : termsOf(Form, Offset, Factor::Right))
-            Cells.push_back({Term, First + Index});
-        return Right.read({scaled(Step, Form), From}, Cells);
+        for (Cell Sum : L[Index])
+          Cells.push_back(Sum.isHole() ? Cell() : Cell{Offset, Sum.Column});
+        return Right.read(OfB, Cells);
       });
 
   // The back end would narrow a half-empty vector and compute it after the
@@ -351,8 +438,8 @@ void Kernel::emitTile(const Band &Rows, Counter From, unsigned First,
             B.CreateSub(Sum, low(B, Rest[Initial.size() - 1], widthOf(Sum))));
     Sums = Unbiased;
   }
-  for (unsigned Spread = Form.Spread; Spread > 1; Spread /= 2)
-    addUpNeighbours(L, Sums);
+  Spreader(Form, Mul, Tree.shared().Target.Unit)
+      .addUp(B, L, Sums, /*JoinsColumns=*/Form.Rows == P.Size.M);
   finish(At, L, Sums, (P.C || Block) && !Form.StartsFromC);
   Tree.memory().forget();
 }
@@ -361,38 +448,34 @@ Value *Kernel::resumedSums(Origin At, const CellVector &L) {
   return Tree.quiet(Tree.memory().load(Block->Sums, At, L, Reach::Exact), L);
 }
 
-/// Adds each even position to the odd one beside it, making one vector of two.
-void Kernel::addUpNeighbours(Layout &L, Vectors &Sums) {
-  Layout Halved;
-  Vectors Results;
-  for (unsigned First = 0; First < L.size(); First += 2) {
-    CellVector Cells;
-    SmallVector<Pick> Even, Odd;
-    for (unsigned I = First; I < std::min<size_t>(First + 2, L.size()); ++I) {
-      for (unsigned Position = 0;
-           Position < L[I].size() && !L[I][Position].isHole(); Position += 2) {
-        Cells.push_back(L[I][Position]);
-        Even.push_back({Sums[I], Position});
-        Odd.push_back({Sums[I], Position + 1});
-      }
-    }
-    unsigned Width = Halved.emplace_back(padded(Cells)).size();
-    Even.resize(Width);
-    Odd.resize(Width);
-    Value *X = gather(B, Even), *Y = gather(B, Odd);
-    Results.push_back(add(B, X, Y));
-  }
-  L = std::move(Halved);
-  Sums = std::move(Results);
+/// Whether a column of a tile may be written before the next is finished, which
+/// takes fewer registers. Only a plan of one tile has no test of overlap.
+bool Kernel::mayWriteEarly() const {
+  if (Block || !Chosen.hasOneTile(P.Size))
+    return true;
+  if (Expression != P.Result || !P.C)
+    return Expression == P.Result;
+  std::optional<View> C = matchLoad(*P.C);
+  return C && C->Pointer == InMemory->Pointer &&
+         C->Stride == InMemory->Stride && C->Element == InMemory->Element;
 }
 
 void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
                     bool AddsC) {
-  // Everything is read before anything is written. Each part is what one store
-  // can write, so that a later load of it finds the value in that store.
+  // Each part is what one store can write, so that a later load of it finds the
+  // value in that store.
   Window W{P.extent(), At};
   SmallVector<std::pair<CellVector, Value *>, 0> Parts;
+  auto Write = [&] {
+    for (auto &[Cells, V] : Parts)
+      Tree.memory().store(*InMemory, At, Cells, V);
+    Parts.clear();
+  };
+  bool WritesEarly = InMemory && mayWriteEarly();
   for (auto [Cells, Sum] : zip(L, Sums)) {
+    if (WritesEarly && !Parts.empty() &&
+        Parts.back().first[0].Column != Cells[0].Column)
+      Write();
     SmallVector<Memory::Run> Runs{{0, unsigned(Cells.size())}};
     if (InMemory)
       Runs = Tree.memory().runs(*InMemory, Cells);
@@ -406,15 +489,13 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
       Parts.emplace_back(Run, V);
     }
   }
-  for (auto &[Cells, V] : Parts) {
-    if (InMemory)
-      Tree.memory().store(*InMemory, At, Cells, V);
-    else
-      InRegisters.add(V, Cells, P.extent());
-  }
+  if (InMemory)
+    return Write();
+  for (auto &[Cells, V] : Parts)
+    InRegisters.add(V, Cells, P.extent());
   // In a crowded block some products are loops. InstCombine would sink the
   // arithmetic of all others past them, but not the loads, which then spill.
-  if (!InMemory && Tree.shared().Target.Unit.Bits &&
+  if (Tree.shared().Target.Unit.Bits &&
       Tree.shared().StraightLength > MaxStraightInBlock)
     for (Value *V : make_second_range(Parts))
       B.CreateIntrinsic(Intrinsic::fake_use, {V});

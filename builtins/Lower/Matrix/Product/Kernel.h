@@ -12,8 +12,10 @@
 #ifndef TESSERA_LOWER_MATRIX_PRODUCT_KERNEL_H
 #define TESSERA_LOWER_MATRIX_PRODUCT_KERNEL_H
 
+#include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Product/Factor.h"
 #include "Lower/Matrix/Product/Planner.h"
+#include "Lower/Matrix/Product/Stepping.h"
 
 namespace tessera::matrix {
 
@@ -35,6 +37,7 @@ llvm::Value *finishSums(Reader &Tree, const Product &P, llvm::Value *Expression,
 ///  1. For each tile, step along k: load the band's vectors of A, and multiply
 ///     each by a broadcast of each column's elements of B. If the plan packs A,
 ///     the first tile also stores those vectors, and the others load its copy.
+///     A transposed A is loaded along k, for a group of steps at a time.
 ///  2. Add up the positions and chains that share an element, and add C.
 ///  3. Evaluate the rest of the expression on those sums, and write it.
 class Kernel {
@@ -62,6 +65,8 @@ private:
     std::optional<View> Packed;
     /// Whether Packed is yet to be written.
     bool IsPacking;
+
+    bool readsCopy() const { return Packed && !IsPacking; }
   };
   using ColumnReader = llvm::function_ref<llvm::Value *(
       Counter Step, unsigned Offset, unsigned Sum)>;
@@ -69,20 +74,25 @@ private:
   View packedView(const Panel &Form) const;
   void emitPanels();
   void emitPanel(const Panel &Form);
+  Layout rowsOf(Panel Form, unsigned First) const;
+  void packApart(const Band &Rows);
   void emitTile(const Band &Rows, Counter From, unsigned First, unsigned Count,
                 llvm::ArrayRef<llvm::Value *> Initial);
-  void forEachStep(const Panel &Form, unsigned Unroll,
-                   llvm::MutableArrayRef<llvm::Value *> Carried,
-                   llvm::function_ref<void(Counter, unsigned)> Body);
+  void forEachGroup(const Band &Rows,
+                    llvm::MutableArrayRef<llvm::Value *> Carried,
+                    llvm::function_ref<void(Span)> Body);
 
-  llvm::SmallVector<unsigned> termsOf(const Panel &Form, unsigned Step,
-                                      Factor::Side Which) const;
-  Vectors readA(const Band &Rows, Counter Step, unsigned Offset);
+  Stepping stepsOf(const Panel &Form) const {
+    return {Form, Mul, P.Size.K, Chosen.TurnsA};
+  }
+  Vectors readA(const Band &Rows, unsigned Index, Span Group);
+  llvm::Value *readB(const Panel &Form, Origin At, unsigned Step, Span Tile,
+                     unsigned Index);
   Vectors accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB);
   Vectors initialSums(const Band &Rows);
   Counter scaled(Counter Step, const Panel &Form);
   llvm::Value *resumedSums(Origin At, const CellVector &L);
-  void addUpNeighbours(Layout &L, Vectors &Sums);
+  bool mayWriteEarly() const;
   void finish(Origin At, const Layout &L, const Vectors &Sums, bool AddsC);
 
   Reader &Tree;
@@ -95,6 +105,8 @@ private:
   bool KeepsSums;
   Plan Chosen;
   bool PreparesLeft, PreparesRight;
+  /// Whether the tiles find neighbours in a column of B far apart.
+  bool IsBTransposed;
   /// The counter of k for each counter of steps.
   llvm::DenseMap<llvm::Value *, llvm::Value *> Scaled;
 

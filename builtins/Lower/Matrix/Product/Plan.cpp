@@ -31,6 +31,9 @@ Error Plan::verify(Shape Size) const {
     if (!IsStraight && Band.Unroll % Band.Chains)
       return fail("{0} steps cannot be shared by {1} chains", Band.Unroll,
                   Band.Chains);
+    if (!IsStraight && (Band.Unroll | Band.Peeled) % groupOf(Band))
+      return fail("{0} steps cannot be taken in groups of {1}", Band.Unroll,
+                  Band.Group);
   }
   if (Covered != Size.M)
     return fail("the panels cover {0} of {1} rows", Covered, Size.M);

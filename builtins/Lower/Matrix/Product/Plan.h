@@ -32,17 +32,38 @@ struct Panel {
   unsigned Spread = 1;
   /// How many sets of sums take turns, to hide the latency of a small tile.
   unsigned Chains = 1;
-  /// The steps in each trip of the loop along k.
-  unsigned Unroll = 1;
+  /// The steps before the loop along k, and in each trip of it.
+  unsigned Peeled = 0, Unroll = 1;
+  /// The steps that share one load along k, from a row of a transposed A or
+  /// from a column of B.
+  unsigned Group = 1;
+  /// If not 0, the rows of a transposed A are so short that one load takes
+  /// several. Each load fills this many positions, and all steps are one group.
+  unsigned FlatLoad = 0;
+  /// Whether multiplications pick B's elements from a register, as opposed to
+  /// each being broadcast from memory.
+  bool IndexesB = false;
   /// Whether the narrowest tile comes first, and copies the band of A in the
   /// form that the steps read.
   bool IsPacked = false;
+  /// Whether that copy is instead made by a loop of its own, before any tile.
+  bool PacksApart = false;
+  /// Whether a ragged last vector repeats rows of the one before, up to a power
+  /// of two, so that it is loaded and stored in one piece.
+  bool ReachesBack = false;
   /// Whether sums start as C, as opposed to having C added at the end.
   bool StartsFromC = false;
 
   /// The vectors that hold one column of a tile.
   unsigned vectors() const { return llvm::divideCeil(Rows * Spread, Width); }
   unsigned narrowestTile(unsigned N) const { return (N - 1) % Columns + 1; }
+
+  /// The registers for the operands of a tile of \p Count columns that reads a
+  /// transposed A. Through a group of steps it holds all of A's, or all of B's.
+  unsigned registersHoldingA() const { return vectors() * Group + 1; }
+  unsigned registersHoldingB(unsigned Count) const {
+    return (IndexesB ? Count : Count * Group) + Group + (Group > 1);
+  }
 };
 
 /// Invariants:
@@ -51,6 +72,7 @@ struct Panel {
 ///  3. No tile is empty, or wider than the result.
 ///  4. Each trip of a loop along k gives every chain the same number of steps.
 ///  5. A dense plan is one tile with no loop.
+///  6. If a panel's tiles take groups of steps, no trip splits one.
 struct Plan {
   llvm::SmallVector<Panel, 2> Panels;
   /// Whether there is one tile, whose vectors run on from column to column.
@@ -62,9 +84,15 @@ struct Plan {
   /// Whether memory is accessed without masks. A load must wait long for a
   /// masked store, and in a small product nothing hides that wait.
   bool AvoidsMasks = false;
+  /// Whether A is read along its rows, and transposed in registers.
+  bool TurnsA = false;
 
   llvm::Error verify(Shape Size) const;
 
+  /// The steps that a tile of \p Band takes together.
+  unsigned groupOf(const Panel &Band) const {
+    return Band.IndexesB || !Band.IsPacked ? Band.Group : 1;
+  }
   bool hasOneTile(Shape Size) const {
     return Panels[0].Rows == Size.M && Panels[0].Columns == Size.N;
   }
@@ -74,6 +102,9 @@ struct Plan {
 struct ProductContext {
   /// Whether reading A takes more than a load.
   bool IsAComputed = false;
+  /// Whether neighbours in a row of A are side by side, and whether each row is
+  /// followed by the next.
+  bool IsATransposed = false, IsADense = false;
   /// The instructions to read one vector of A, and to finish one of the result.
   unsigned LengthOfA = 1, LengthOfResult = 1;
   /// Whether neighbours in a column of B are far apart.

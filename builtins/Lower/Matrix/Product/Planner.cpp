@@ -12,7 +12,9 @@
 
 #include "Lower/Matrix/Product/Planner.h"
 #include "IR/Verify.h"
+#include "Lower/Matrix/Emit/Shuffles.h"
 #include "Lower/Matrix/Product/Costs.h"
+#include "Lower/Matrix/Product/Stepping.h"
 #include <cmath>
 
 using namespace llvm;
@@ -34,6 +36,8 @@ constexpr unsigned MaxFinish = 200;
 /// This many broadcasts of B, or plain stores, take less time than a load takes
 /// to get its value from a masked store.
 constexpr unsigned MaxStepsWithoutMasks = 32;
+/// Nor do this many multiplications hide its wait for two stores that overlap.
+constexpr unsigned MaxWorkOfOverlap = 80;
 
 template <class T> struct Timed {
   T Choice;
@@ -61,12 +65,18 @@ public:
 
 private:
   bool fits(const Panel &Band) const;
+  bool fitsTurning(const Panel &Band) const;
   void chooseSums(Panel &Band) const;
+  void chooseLoads(Panel &Band) const;
+  unsigned maxVectors() const {
+    return Context.IsATransposed ? 2 * MaxVectors : MaxVectors;
+  }
 
   Timed<Panel> bestPanel(unsigned Rows, unsigned Count, unsigned Width) const;
   void searchPanels(unsigned Width, Timed<Plan> &Best) const;
   void searchDense(unsigned Width, Timed<Plan> &Best) const;
   void unroll(Plan &Chosen) const;
+  void shapeLoop(Panel &Band, unsigned Group, unsigned Most) const;
 
   const Product &P;
   unsigned M, N, K;
@@ -94,6 +104,10 @@ bool Planner::fits(const Panel &Band) const {
     return Results <= (Mul.isEmulated() ? 1U : 4U);
   unsigned Operands =
       (Band.Columns > 1 ? Vectors : 1) + 1 + Mul.needsAddition();
+  if (Band.IndexesB)
+    Operands = Band.Columns + std::min(Vectors, 4U) + Mul.needsAddition();
+  else if (Context.IsATransposed && !Band.IsPacked)
+    Operands = 0;
   // The register allocator spills if it is left no room. It needs the least
   // where broadcasts are part of the multiplications, and the most where each
   // goes through a register for one use.
@@ -101,7 +115,45 @@ bool Planner::fits(const Panel &Band) const {
   if (Vectors == 1 && Unit.HasMasks && Mul.IsFused)
     Eighths = Band.Spread == 1 ? 7 : 4;
   return Sums <= Unit.Registers * Eighths / 8 &&
-         Sums + Operands <= Unit.Registers;
+         Sums + Operands <= Unit.Registers && fitsTurning(Band);
+}
+
+/// Whether the tile that reads a transposed A has room for a group of steps.
+bool Planner::fitsTurning(const Panel &Band) const {
+  if (!Context.IsATransposed || Band.PacksApart)
+    return true;
+  unsigned Columns = !Band.IsPacked  ? Band.Columns
+                     : Mul.IsBBiased ? 1
+                                     : Band.narrowestTile(N);
+  unsigned Sums = (Band.vectors() + Mul.IsABiased) * Columns * Band.Chains;
+  unsigned HoldingA = Band.registersHoldingA() + (Band.IndexesB ? Columns : 0);
+  return Sums + std::min(HoldingA, Band.registersHoldingB(Columns)) +
+             Mul.needsAddition() + Mul.IsABiased <=
+         Unit.Registers;
+}
+
+void Planner::chooseLoads(Panel &Band) const {
+  unsigned Segment = std::clamp(SegmentBits / Cost.bits(1), 1U, Band.Width);
+  // Neon has no such multiplication of 8 or 64 bits, and lets one of 16 bits
+  // index only half of the registers.
+  Band.IndexesB = Unit.IndexesElements && !IsCompact && Band.Spread == 1 &&
+                  Segment > 1 &&
+                  (Cost.bits(1) == 32 || Mul.Sum->isDoubleTy()) &&
+                  !(Context.IsBTransposed && Mul.Dot);
+  Band.Group = Context.IsATransposed || Band.IndexesB
+                   ? std::max(Segment / Band.Spread, 1U)
+                   : 1;
+  Band.FlatLoad = 0;
+  if (!Context.IsATransposed || !Context.IsADense)
+    return;
+  // AVX-512 shuffles any two vectors of whole words in one instruction.
+  Panel Flat = Band;
+  Flat.FlatLoad = Unit.HasMasks && K % Mul.depth() == 0 ? Band.Width : Segment;
+  Flat.Group = bit_ceil(Cost.steps(Band));
+  if (Band.Spread < Flat.FlatLoad &&
+      Flat.Group <= (Flat.FlatLoad > Segment ? 8 : Band.Group) &&
+      Cost.readCycles(Flat) < Cost.readCycles(Band))
+    Band = Flat;
 }
 
 void Planner::chooseSums(Panel &Band) const {
@@ -119,7 +171,7 @@ void Planner::chooseSums(Panel &Band) const {
   bool CanStart = (Context.ResumesSums || (P.C && Mul.Sum == P.resultType())) &&
                   Band.Spread == 1 && !Mul.IsABiased && !Mul.IsBBiased;
   bool IsHidden = Context.KeepsSums ? Sums >= InFlight
-                                    : Sums >= 12 && !Unit.HasSeparateAdders;
+                                    : (Sums >= 12 && !Unit.HasSeparateAdders);
   Band.StartsFromC =
       CanStart && (IsHidden || Unit.IsGPU ||
                    (Steps == 1 && (Context.KeepsSums || Sums >= InFlight)));
@@ -137,19 +189,28 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
   Band.Count = Count;
   for (; Band.Spread <= (MaySpread ? Width : 1); Band.Spread *= 2) {
     Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
-    if (Band.vectors() > MaxVectors || !Cost.repaysSpread(Band))
+    if (Band.vectors() > maxVectors() || !Cost.repaysSpread(Band))
       break;
+    chooseLoads(Band);
+    Band.ReachesBack =
+        !Unit.HasMasks && !Context.KeepsSums && Band.Spread == 1 &&
+        Rows > Band.Width && popcount(Rows % Band.Width) > 1 &&
+        uint64_t(M) * N * (K + 4) > MaxWorkOfOverlap * Band.Width;
 
     for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
       chooseSums(Band);
-      if (!fits(Band))
-        continue;
-      for (bool IsPacked : {false, true}) {
+      auto Consider = [&](bool IsPacked, bool PacksApart) {
         Band.IsPacked = IsPacked;
-        if (!IsPacked || (MayPack && Band.Columns < N))
+        Band.PacksApart = PacksApart;
+        if (fits(Band))
           Best.consider(Band, Count * Cost.panelCycles(Band) +
                                   Price * Cost.length(Band));
-      }
+      };
+      Consider(false, false);
+      if (MayPack && Band.Columns < N)
+        Consider(true, false);
+      if (Context.IsATransposed && Band.Group > 1)
+        Consider(true, true);
     }
   }
   return Best;
@@ -160,8 +221,10 @@ void Planner::searchPanels(unsigned Width, Timed<Plan> &Best) const {
   double Fixed = Cost.widthCycles(Width);
   if (Timed<Panel> All = bestPanel(M, 1, Width); All.Cycles < HUGE_VAL)
     Best.consider({{All.Choice}}, Fixed + All.Cycles);
-  for (unsigned Rows = Width; Rows <= MaxVectors * Width && Rows < M;
-       Rows += Width) {
+  // The rows of a transposed A can each fill a vector, so fewer will do.
+  unsigned Fewest = Context.IsATransposed ? std::min(Width, 2U) : Width;
+  for (unsigned Rows = Fewest; Rows <= MaxVectors * Width && Rows < M;
+       Rows += std::min(Rows, Width)) {
     for (unsigned Count = M / Rows; Count && Count + 1 >= M / Rows; --Count) {
       Timed<Panel> Main = bestPanel(Rows, Count, Width);
       Plan Candidate{{Main.Choice}};
@@ -189,9 +252,12 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   Panel Tile{0, M, 1, N, Width};
   Tile.StartsFromC =
       P.C && K == 1 && Context.KeepsSums && Mul.Sum == P.resultType();
+  if (Context.IsATransposed)
+    chooseLoads(Tile);
+  Tile.IndexesB = false;
   bool IsAsKept = Context.KeepsSums && K <= 4;
   Best.consider({{Tile}, /*IsDense=*/true},
-                IsAsKept ? 0 : Cost.denseCycles(Width));
+                IsAsKept ? 0 : Cost.denseCycles(Tile));
 }
 
 void Planner::unroll(Plan &Chosen) const {
@@ -204,6 +270,12 @@ void Planner::unroll(Plan &Chosen) const {
                    (N / Band.Columns * Main + Rest);
     if (N > Band.Columns || Band.Count > 1)
       All += uint64_t(Band.Count) * Band.vectors() * N * Context.LengthOfResult;
+    if (Context.IsATransposed && Band.IsPacked) {
+      Panel First = Band;
+      First.IsPacked = false;
+      All += uint64_t(Band.Count) * Cost.steps(Band) *
+             Cost.instructionsPerStep(First, 0);
+    }
     Straight += std::min<uint64_t>(All, UINT16_MAX);
     Bodies += Main + Rest;
   }
@@ -219,23 +291,34 @@ void Planner::unroll(Plan &Chosen) const {
 
   unsigned Copies =
       1 + unsigned(std::max(room(Chosen), 0.0) / (Bodies * Cost.expansion()));
-  for (Panel &Band : Chosen.Panels) {
-    unsigned Steps = K / (Band.Spread * Mul.depth());
-    unsigned Most = std::min<unsigned>(
-        {8, Copies, MaxBodies / Bodies,
-         unsigned(divideCeil(LongBody,
-                             Cost.instructionsPerStep(Band, Band.Columns)))});
-    if (IsCompact || Unit.IsGPU || Context.IsCrowded)
-      Most = 1;
-    // The steps that do not fill a trip are emitted after the loop, and so
-    // count towards the limit too.
-    Band.Unroll = Band.Chains;
-    for (unsigned U = Band.Chains; U <= Most; U += Band.Chains)
-      if (U + Steps % U <= Most)
-        Band.Unroll = U;
-    if (Chosen.IsStraight)
-      Band.Unroll = std::max(Steps, 1U);
-  }
+  unsigned Most = std::min(Copies, MaxBodies / Bodies);
+  if (IsCompact || Unit.IsGPU || Context.IsCrowded)
+    Most = 1;
+  for (Panel &Band : Chosen.Panels)
+    shapeLoop(Band, Chosen.groupOf(Band), Most);
+}
+
+/// Chooses the loop along k, with at most \p Most steps in and around it.
+void Planner::shapeLoop(Panel &Band, unsigned Group, unsigned Most) const {
+  unsigned Steps = Stepping(Band, Mul, K, Context.IsATransposed).regular();
+  unsigned Least = std::max(Band.Chains, Group);
+  unsigned Longest = std::min<unsigned>(
+      8, divideCeil(LongBody, Cost.instructionsPerStep(Band, Band.Columns)));
+  // A first step multiplies where the loop would add to copies of -0. In a last
+  // one, a ragged vector cannot be loaded whole.
+  unsigned First = Mul.IsFused && !Mul.Dot && !Band.StartsFromC ? Least : 0;
+  unsigned Last = !Context.IsATransposed && !Band.IsPacked &&
+                  !Band.ReachesBack && !Unit.HasMasks && Band.Rows % Band.Width;
+  if (Least + First + Last > std::min(Most, Steps))
+    First = Last = 0;
+  auto Outside = [&](unsigned Unroll) {
+    return First + Last + (Steps - First - Last) % Unroll;
+  };
+  Band.Unroll = Least;
+  for (unsigned U = Least; U <= Longest; U += Least)
+    if (U + Outside(U) <= std::min<unsigned>(Most, Longest + 3))
+      Band.Unroll = U;
+  Band.Peeled = First ? alignDown(Outside(Band.Unroll) - Last, Group) : 0;
 }
 
 Plan Planner::run() const {
@@ -247,6 +330,7 @@ Plan Planner::run() const {
       break;
   }
   Plan &Chosen = Best.Choice;
+  Chosen.TurnsA = Context.IsATransposed;
   // A result that stays in registers leaves no room for a whole tile of new
   // sums, so they are made one column at a time.
   for (Panel &Band : Chosen.Panels)

@@ -12,7 +12,9 @@ REAL = [("F32",) * 3, ("F64",) * 3]
 NARROW = [("BF16", "BF16", "F32"), ("F16", "F16", "F32")] * 2 + [
     (a + bits, b + bits, "S32") for bits in ("8", "16") for a in "SU" for b in "SU"]
 SAME = [(t,) * 3 for t in ("F16", "BF16", "S8", "U16", "U32", "S64")]
-KINDS = {"real": REAL, "narrow": NARROW, "all": REAL * 5 + NARROW + SAME}
+KINDS = {"real": REAL, "narrow": NARROW, "all": REAL * 5 + NARROW + SAME,
+         "matrix": [types for types in NARROW if types[0] in ("BF16", "F16", "S8", "U8")],
+         "portable": [types for types in REAL * 3 + NARROW + SAME if "F16" not in types[0]]}
 TYPEDEFS = {}
 
 
@@ -76,7 +78,7 @@ def kernel(rng, number, options):
     """Returns the source of one kernel, and its row in the table of cases."""
     ta, tb, tc = rng.choice(KINDS[options.types])
     limit = rng.choice([8, options.limit, options.limit])
-    m, n, k = (dimension(rng, limit) for _ in range(3))
+    m, n, k = (options.least + dimension(rng, limit) - 1 for _ in range(3))
     # These keep every value exact, until the one rounding that the builtin promises.
     is_plain = tc in ("F16", "BF16")
     is_real = tc in ("F32", "F64")
@@ -89,8 +91,9 @@ def kernel(rng, number, options):
                       ["expression"] * 3 + ["call", "loop", "loop", "branch", "elements"])
     repeats = rng.randint(2, 3) if form in ("loop", "branch") else 1
     may_overlap = rng.random() < 0.7
-    a, b, c, d = (Operand(rng, index, *shape, options.row_major) for index, shape in enumerate(
-        [(ta, m, k), (tb, k, n), (tc, m, n), (td, m, n)]))
+    transposes = [1, 0.1, 0, 0] if options.transposed_a else [0.25] * 4
+    a, b, c, d = (Operand(rng, index, *shape, options.row_major, transposes[index])
+                  for index, shape in enumerate([(ta, m, k), (tb, k, n), (tc, m, n), (td, m, n)]))
 
     sum_type = matrix(tc, m, n)
     if ta == tc and not is_plain and rng.random() < 0.4:
@@ -139,9 +142,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=30)
-    parser.add_argument("--limit", type=int, default=80, help="the greatest dimension")
+    parser.add_argument("--limit", type=int, default=80, help="how many dimensions to draw from")
+    parser.add_argument("--least", type=int, default=1, help="the least dimension")
     parser.add_argument("--types", choices=KINDS, default="all")
     parser.add_argument("--row-major", action="store_true")
+    parser.add_argument("--transposed-a", action="store_true", help="always, and little else")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     sources, rows = zip(*(kernel(rng, number, options) for number in range(options.count)))
