@@ -4,7 +4,9 @@
 LLVM 22's tools (clang, opt, llc, FileCheck, not, split-file) and tessera-sim are on PATH.
 """
 import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -36,6 +38,7 @@ config.substitutions += [
     ("%clang", f"clang {plugin}"),
     ("%opt", f"opt -load-pass-plugin={build}/lib/libtessera-lower.so"),
     ("%run_aarch64", "qemu-aarch64 -cpu max -L /usr/aarch64-linux-gnu"),
+    ("%eigen", "-isystem /usr/include/eigen3"),
     ("%python", "/usr/bin/python3"),
     ("%layouts", str(source / "test" / "Inputs" / "layouts.txt")),
     ("%build", str(build)),
@@ -47,12 +50,18 @@ for line in Path("/proc/cpuinfo").read_text().splitlines():
     if line.startswith(("flags", "Features")):
         config.available_features.update("cpu-" + flag for flag in line.split(":")[1].split())
 config.available_features.add("host-" + os.uname().machine)
+qemu = subprocess.getoutput("qemu-aarch64 --version")
 for feature, present in {
     "aarch64": shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++"),
     "qemu": shutil.which("qemu-arm") and shutil.which("qemu-riscv64"),
+    "qemu-10": re.search(r"version [1-9]\d\.", qemu),
+    "riscv64": shutil.which("qemu-riscv64") and Path("/usr/riscv64-linux-gnu/lib/libc.so").exists(),
+    "wasm": re.match(r"v[2-9]\d\.", subprocess.getoutput("node --version"))
+    and Path("/usr/include/wasm32-wasi").exists(),
     "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
+    "eigen": Path("/usr/include/eigen3/Eigen").exists(),
     "gdb": shutil.which("gdb"),
     "slow": os.environ.get("TESSERA_SLOW_TESTS"),
 }.items():

@@ -44,9 +44,9 @@ constexpr RegisterRow RegisterRows[] = {
     {"avx",                      256, 16, false, false},
     {"sse2",                     128, 16, false, false},
     {"aarch64 neon !big-endian", 128, 32, true,  false},
-    {"riscv v zvl512b",          512, 32, true,  false},
-    {"riscv v zvl256b",          256, 32, true,  false},
-    {"riscv v",                  128, 32, true,  false},
+    {"riscv !big-endian v zvl512b",          512, 32, true,  false},
+    {"riscv !big-endian v zvl256b",          256, 32, true,  false},
+    {"riscv !big-endian v",                  128, 32, true,  false},
     // WebAssembly has as many registers as its host, which may be an x86.
     {"simd128 relaxed-simd",     128, 16, true,  false},
     {"simd128",                  128, 16, false, false},
@@ -57,8 +57,8 @@ constexpr RegisterRow RegisterRows[] = {
 // alone holds 512 bits, and the first is kept for masks.
 constexpr RegisterRow ScalableRows[] = {
     {"aarch64 !big-endian", 128, 32, true, true},
-    {"riscv v zvl512b",      64, 31, true, true},
-    {"riscv v",             128, 15, true, true}};
+    {"riscv !big-endian v zvl512b",      64, 31, true, true},
+    {"riscv !big-endian v",             128, 15, true, true}};
 
 constexpr Dot ScalableDotRows[] = {
     {"aarch64 bf16", "bfdot", BF16, BF16, Dot::SumFirst, {aarch64_sve_bfdot}},
@@ -230,6 +230,7 @@ VectorUnit describe(const Processor &P, const RegisterRow &Row,
   Unit.Registers = P.meets("x86 !64-bit") ? 8 : Row.Registers;
   Unit.HasFMA = Row.HasFMA;
   Unit.IndexesElements = P.meets("aarch64");
+  Unit.TakesScalars = P.meets("riscv");
   Unit.HasWideningMultiply = P.meets("aarch64") || P.meets("riscv");
   Unit.HasMasks = Row.HasMasks;
   Unit.BytePairs = P.firstMet(BytePairRows);
@@ -305,6 +306,9 @@ std::optional<VectorUnit> VectorUnit::scalable(const Function &F) {
     return std::nullopt;
   VectorUnit Unit = describe(P, *Row, ScalableDotRows);
   Unit.IsScalable = true;
+  // SVE has both only for some positions of a vector.
+  Unit.IndexesElements = false;
+  Unit.HasWideningMultiply = P.meets("riscv");
   applyMode(Unit, F);
   return Unit;
 }

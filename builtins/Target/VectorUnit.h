@@ -56,6 +56,8 @@ struct VectorUnit {
   /// Whether a multiplication can take one element of a register for a whole
   /// vector, and one addition can add up neighbours, as Neon's do.
   bool IndexesElements = false;
+  /// Whether it can take a scalar register instead, as RISC-V's can.
+  bool TakesScalars = false;
   /// Whether one instruction adds products of 16-bit integers to 32-bit sums,
   /// one product to each.
   bool HasWideningMultiply = false;

@@ -74,9 +74,9 @@ std::optional<Strategy::PanelChoice> Strategy::choosePanels() const {
     return {{*Op, Use->Name, Registers}};
   if (!Scalable)
     return std::nullopt;
-  return {{*Op,
-           WordMultiplier::choose(*Op, *Scalable, B.getContext()).Mul.name(),
-           Registers}};
+  WordMultiplier W = WordMultiplier::choose(*Op, *Scalable, B.getContext());
+  return {
+      {*Op, W.IsWidening ? "widening multiply-add" : W.Mul.name(), Registers}};
 }
 
 Strategy::Strategy(Reader &Tree, const Product &P, Value *Expression,

@@ -22,3 +22,15 @@ struct test_case {
 
 extern const struct test_case cases[];
 extern const int case_count;
+
+// What panels.c tells panels_driver.c about the operation on panels for one set of types.
+struct panel_case {
+  const char *name;
+  enum type a, b, c;
+  // The strides are those of A's panels and steps, B's steps and columns, and C's columns.
+  void (*kernel)(int m, int n, int steps, void *a, void *b, void *c,
+                 const ptrdiff_t *strides, int alpha, int beta);
+};
+
+extern const struct panel_case panel_cases[];
+extern const int panel_case_count;

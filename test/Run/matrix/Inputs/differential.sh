@@ -11,13 +11,5 @@ while [[ $1 != -- ]]; do
 done
 shift
 
-read -ra clang <<<"${CLANG:?}"
-target=() runner=()
-if [[ $* == *aarch64* ]]; then
-  target=(--target=aarch64-linux-gnu)
-  read -ra runner <<<"$QEMU"
-fi
 /usr/bin/python3 "$inputs/generate.py" "${generator[@]}" >"$out.c"
-clang "${target[@]}" -O1 -c "$inputs/driver.c" -o "$out.driver.o"
-"${clang[@]}" -w -fwrapv -I "$inputs" "$@" "$out.c" "$out.driver.o" -o "$out"
-"${runner[@]}" "$out"
+bash "$inputs/check.sh" "$out" "$out.c" "$inputs/driver.c" "$@"

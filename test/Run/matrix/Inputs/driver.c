@@ -3,81 +3,9 @@
 // Floating-point inputs are small integers, so that a sum is exact in any order. Every operand
 // is placed against an unreadable page, at its end and then at its start, and the result is made
 // to overlap each operand in turn. Bytes between a strided matrix's columns must not change.
-#include "case.h"
-#include <math.h>
-#include <signal.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "numbers.h"
 
-enum { PAGE = 65536, ARENA = 16 * PAGE };
-static const size_t sizes[] = {2, 2, 4, 8, 1, 1, 2, 2, 4, 4, 8};
 static char *arenas[4];
-static const char *running;
-
-// A number of either kind; integers wrap.
-typedef struct {
-  double real;
-  uint64_t whole;
-} number;
-
-static number times(number x, number y) {
-  return (number){x.real * y.real, x.whole * y.whole};
-}
-static number plus(number x, number y) {
-  return (number){x.real + y.real, x.whole + y.whole};
-}
-static number of(int x) { return (number){x, (uint64_t)x}; }
-
-#define READ(T)                                                                \
-  ({                                                                           \
-    T x;                                                                       \
-    memcpy(&x, p, sizeof x);                                                   \
-    x;                                                                         \
-  })
-static number get(enum type type, const char *p) {
-  switch (type) {
-  case F16:
-    return (number){READ(_Float16), 0};
-  case BF16: {
-    uint32_t bits = (uint32_t)READ(uint16_t) << 16;
-    p = (char *)&bits;
-    return (number){READ(float), 0};
-  }
-  case F32:
-    return (number){READ(float), 0};
-  case F64:
-    return (number){READ(double), 0};
-  case S8:
-    return of(READ(int8_t));
-  case U8:
-    return of(READ(uint8_t));
-  case S16:
-    return of(READ(int16_t));
-  case U16:
-    return of(READ(uint16_t));
-  case S32:
-    return of(READ(int32_t));
-  case U32:
-    return (number){0, READ(uint32_t)};
-  default:
-    return (number){0, READ(uint64_t)};
-  }
-}
-
-static void put(enum type type, char *p, number x) {
-  _Float16 half = (_Float16)x.real;
-  float single = (float)x.real;
-  uint32_t bits;
-  memcpy(&bits, &single, 4);
-  uint16_t brain =
-      isnan(single) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-  const void *sources[] = {&half, &brain, &single, &x.real};
-  memcpy(p, type <= F64 ? sources[type] : &x.whole, sizes[type]);
-}
 
 static size_t bytes(struct operand o) {
   return ((size_t)o.stride * (o.columns - 1) + o.rows) * sizes[o.type];
@@ -89,23 +17,13 @@ static char *at(struct operand o, char *base, int row, int column) {
              sizes[o.type];
 }
 
-static uint64_t next(void) {
-  static uint64_t state = 1;
-  state = state * 6364136223846793005u + 1442695040888963407u;
-  return state ^ state >> 32;
-}
-
-// Gaps are NaN. Integers take any value, and often their least or greatest.
+// Gaps are NaN.
 static void fill(struct operand o, char *base, int special) {
   memset(base, 0xff, bytes(o));
   o.transposed = 0;
-  uint64_t top = 1ull << (8 * sizes[o.type] - 1),
-           edges[] = {top, top - 1, -1ull};
   for (int j = 0; j < o.columns; ++j)
     for (int i = 0; i < o.rows; ++i)
-      put(o.type, at(o, base, i, j),
-          (number){(int)(next() % 7) - 3,
-                   next() % 4 ? next() : edges[next() % 3]});
+      put(o.type, at(o, base, i, j), any(o.type));
   if (special)
     put(o.type, at(o, base, o.rows - 1, o.columns - 1),
         (number){next() % 2 ? NAN : INFINITY, 0});
@@ -157,8 +75,7 @@ static int run(const struct test_case *t, int at_end, int special, int over,
   int failed = 0;
   for (size_t i = 0; i < bytes(t->d) && !failed; i += size) {
     number x = get(t->d.type, p[3] + i), y = get(t->d.type, wanted + i);
-    failed = x.whole != y.whole ||
-             (x.real != y.real && !(isnan(x.real) && isnan(y.real)));
+    failed = differ(x, y);
     if (failed)
       printf("%s: element %zu is %g/%lld, not %g/%lld (overlap %d+%d, special "
              "%d)\n",
@@ -169,19 +86,9 @@ static int run(const struct test_case *t, int at_end, int special, int over,
   return failed;
 }
 
-static void report_fault(int signal) {
-  printf("%s: signal %d\n", running, signal);
-  exit(1);
-}
-
 int main(void) {
-  signal(SIGSEGV, report_fault);
-  for (int i = 0; i < 4; ++i) {
-    arenas[i] = (char *)mmap(0, ARENA + 2 * PAGE, PROT_NONE,
-                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
-                PAGE;
-    mprotect(arenas[i], ARENA, PROT_READ | PROT_WRITE);
-  }
+  for (int i = 0; i < 4; ++i)
+    arenas[i] = new_arena();
   int failures = 0;
   for (const struct test_case *t = cases; t != cases + case_count; ++t) {
     running = t->name;

@@ -1,4 +1,4 @@
-// VNNI and AVX512-BF16 dot products in plain C, from their descriptions in Intel's manual.
+// x86's dot products in plain C, from their descriptions in Intel's manuals.
 #include <stdint.h>
 
 #define VECTOR(T, BITS) T __attribute__((vector_size(BITS / 8)))
@@ -13,7 +13,13 @@
 #define BF16(bits) __builtin_bit_cast(float, (uint32_t)(bits) << 16)
 #define DOTS(BITS)                                                             \
   DOT(vpdpbusd, BITS, uint32_t, uint8_t, int8_t, (int32_t))                    \
-  DOT(vpdpwssd, BITS, uint32_t, int16_t, int16_t, (int32_t))                   \
+  DOT(vpdpbssd, BITS, uint32_t, int8_t, int8_t, (uint32_t))                    \
+  DOT(vpdpbsud, BITS, uint32_t, int8_t, uint8_t, (uint32_t))                   \
+  DOT(vpdpbuud, BITS, uint32_t, uint8_t, uint8_t, (uint32_t))                  \
+  DOT(vpdpwssd, BITS, uint32_t, int16_t, int16_t, (uint32_t))                  \
+  DOT(vpdpwusd, BITS, uint32_t, uint16_t, int16_t, (uint32_t))                 \
+  DOT(vpdpwuud, BITS, uint32_t, uint16_t, uint16_t, (uint32_t))                \
+  DOT(vdpphps, BITS, float, _Float16, _Float16, (float))                       \
   DOT(dpbf16ps, BITS, float, uint16_t, uint16_t, BF16)
 
 DOTS(128)

@@ -40,8 +40,16 @@ struct PanelProduct {
 /// line.
 llvm::Value *createBuffer(Builder &B, uint64_t Bytes);
 
+/// How many of the \p Rest columns the next tile takes. The last two share
+/// theirs evenly, so that neither has too few sums to keep the multipliers
+/// busy.
+llvm::Value *countOfColumns(Builder &B, llvm::Value *Rest, unsigned Most);
+
 /// Emits \p P on the vectors of \p Target, which may be scalable.
 void emitOnVectors(Builder &B, const PanelProduct &P, const Machine &Target);
+
+/// Emits \p P, whose A is in rows of blocks, on the fixed vectors of \p Unit.
+void emitOnRows(Builder &B, const PanelProduct &P, VectorUnit Unit);
 
 /// Points each call of a PanelOp in \p M at a function that computes it with
 /// the target and the options of the caller. Callers that agree in those share

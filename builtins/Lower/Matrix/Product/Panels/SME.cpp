@@ -20,6 +20,7 @@
 #include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Product/Panels/Engines.h"
 #include "Lower/Matrix/Product/Panels/Strip.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 
 using namespace llvm;
@@ -105,7 +106,7 @@ void SMEEngine::forEachHalf(const Edge &Along,
 /// A caller may have left its own ZA dormant, with the address of a block in
 /// TPIDR2_EL0 that says where to save it. The ABI asks whoever needs ZA to save
 /// it there and clear that register. LLVM would call __arm_tpidr2_save for
-/// this, which GCC's run-time library lacks before version 14.
+/// this, which Debian 12's libgcc lacks.
 void SMEEngine::takeZA() const {
   constexpr unsigned OffsetOfSlices = 8;
   Value *Dormant = B.CreateIntrinsic(Intrinsic::aarch64_sme_get_tpidr2,
@@ -265,8 +266,10 @@ void SMEEngine::emit() {
 void emitOnSME(Builder &B, const PanelProduct &P,
                const MatrixInstruction &Use) {
   Function &F = *B.GetInsertBlock()->getParent();
-  if (!isStreaming(F))
+  if (!isStreaming(F)) {
     F.addFnAttr("aarch64_pstate_sm_body");
+    defineVectorGranules(F);
+  }
   // -msve-vector-bits says nothing of the length in streaming mode.
   F.removeFnAttr(Attribute::VScaleRange);
   F.addFnAttr(Attribute::getWithVScaleRangeArgs(F.getContext(), 1, 16));

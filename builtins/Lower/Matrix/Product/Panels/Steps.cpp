@@ -18,13 +18,17 @@ using namespace llvm;
 
 namespace tessera::matrix {
 
-/// The steps of a block with its scale, in A and in B.
-constexpr unsigned BlockOfA = PanelOp::BlockSteps + 1,
-                   BlockOfB = PanelOp::BlockSteps + 2;
-
 Sliver Stepper::prepare(Value *First, Value *Count, unsigned Most) const {
   Value *Source = B.CreatePtrAdd(P.B, B.CreateMul(First, P.ColumnOfB));
-  Sliver Result{Source, Source, P.StepOfB, P.ColumnOfB, 4};
+  Sliver Result{Source, {}, P.StepOfB, 4};
+  // Columns beyond the last repeat it. That also hides from LLVM that they are
+  // evenly spaced, or it would find each from the one before, in every step.
+  for (unsigned Column : seq(Most)) {
+    Value *Index = B.CreateBinaryIntrinsic(Intrinsic::umin, P.index(Column),
+                                           B.CreateSub(Count, P.index(1)));
+    Result.Columns.push_back(
+        B.CreatePtrAdd(Source, B.CreateMul(Index, P.ColumnOfB)));
+  }
   if (W.Op.depth() > 1)
     Result.Step = P.index(W.Op.depth() * bitsOf(W.Op.B) / 8);
   bool Sums = W.excessOfA() && !W.Op.isScaled();
@@ -37,14 +41,15 @@ Sliver Stepper::prepare(Value *First, Value *Count, unsigned Most) const {
   unsigned MostWords = PanelOp::MaxSteps;
   if (W.Op.isScaled()) {
     Words = B.CreateMul(B.CreateUDiv(Words, P.index(PanelOp::BlockSteps)),
-                        P.index(BlockOfB));
-    MostWords = MostWords / PanelOp::BlockSteps * BlockOfB;
+                        P.index(PanelOp::BlockOfB));
+    MostWords = MostWords / PanelOp::BlockSteps * PanelOp::BlockOfB;
   }
   if (W.splitsB()) {
     // One more line keeps the planes in different sets of the cache.
     Result.Part = 4 * MostWords + CacheLine.value();
-    Result.Column = P.index(W.Parts * Result.Part);
-    Result.Parts = createBuffer(B, Most * W.Parts * Result.Part);
+    Value *Planes = createBuffer(B, Most * W.Parts * Result.Part);
+    for (auto [Column, Parts] : enumerate(Result.Columns))
+      Parts = B.CreatePtrAdd(Planes, P.index(Column * W.Parts * Result.Part));
   }
   if (Sums)
     Result.Starts = createBuffer(B, 4 * Most);
@@ -62,7 +67,8 @@ Sliver Stepper::prepare(Value *First, Value *Count, unsigned Most) const {
         return;
       }
       Value *To = Rows.word(
-          B.CreatePtrAdd(Result.Parts, B.CreateMul(Column, Result.Column)),
+          B.CreatePtrAdd(Result.Columns[0],
+                         B.CreateMul(Column, P.index(W.Parts * Result.Part))),
           Step);
       for (unsigned Part : seq(W.Parts))
         Rows.store(W.partOfB(B, V, Part),
@@ -82,29 +88,30 @@ Vectors Stepper::sumSteps(const Tile &T, const Sliver &From, Place At,
                           Value *Count, ArrayRef<Value *> Starts) const {
   Type *Word = W.Mul.Sum;
   unsigned Height = T.A.size();
-  Vectors Sums, Columns;
-  for (unsigned Column : seq(T.Columns)) {
-    Sums.append(Height, W.begin(Starts[Column]));
-    Columns.push_back(
-        B.CreatePtrAdd(From.Parts, B.CreateMul(P.index(Column), From.Column)));
-  }
+  Vectors Sums;
+  for (Value *Start : Starts)
+    Sums.append(Height, W.begin(Start));
   emitLoop(B, P.index(0), Sums, [&](Value *&Step) {
     Value *InA = B.CreateAdd(At.A, B.CreateMul(Step, P.StepOfA));
     Value *InB = B.CreateAdd(At.B, B.CreateMul(Step, From.Step));
     Vectors Words;
     for (auto [First, Mask] : zip(T.A, T.Masks))
-      Words.push_back(Rows.load(Word, B.CreatePtrAdd(First, InA), Mask));
+      Words.push_back(Rows.loadAny(Word, B.CreatePtrAdd(First, InA), Mask));
     for (unsigned Part : seq(W.Parts)) {
       Vectors X =
           map_to_vector(Words, [&](Value *V) { return W.partOfA(B, V, Part); });
       for (unsigned Column : seq(T.Columns)) {
-        Value *Address = B.CreatePtrAdd(B.CreatePtrAdd(Columns[Column], InB),
-                                        P.index(Part * From.Part));
-        Value *Y = Rows.splat(
-            B.CreateAlignedLoad(Word, Address, Align(bitsOf(W.Op.B) / 8)));
+        Value *Address =
+            B.CreatePtrAdd(B.CreatePtrAdd(From.Columns[Column], InB),
+                           P.index(Part * From.Part));
+        Value *Y = W.broadcast(B, Address, Rows.of(Word));
         for (unsigned I : seq(Height)) {
           Value *&Sum = Sums[Column * Height + I];
           Sum = W.multiplyAdd(B, Sum, X[I], Y);
+          // The back end would regroup the additions, and so need a register
+          // for each product of the tile.
+          if (Part + 1 < W.Parts && W.Mul.Dot && W.Mul.needsAddition())
+            Sum = fence(B, Sum);
         }
       }
     }
@@ -122,8 +129,9 @@ Vectors Stepper::sumBlocks(const Tile &T, const Sliver &From) const {
   Vectors Totals(Height * T.Columns, Constant::getNullValue(Rows.of(Float)));
   Value *Blocks = B.CreateUDiv(P.Steps, P.index(PanelOp::BlockSteps));
   emitLoop(B, P.index(0), Totals, [&](Value *&Block) {
-    Place At{B.CreateMul(Block, B.CreateMul(P.StepOfA, P.index(BlockOfA))),
-             B.CreateMul(Block, P.index(4 * BlockOfB))};
+    Place At{
+        B.CreateMul(Block, B.CreateMul(P.StepOfA, P.index(PanelOp::BlockOfA))),
+        B.CreateMul(Block, P.index(4 * PanelOp::BlockOfB))};
     auto Trailer = [&](unsigned Column, Type *Field, unsigned Index) {
       Value *First = B.CreatePtrAdd(From.Source,
                                     B.CreateMul(P.index(Column), P.ColumnOfB));

@@ -21,8 +21,9 @@ namespace tessera::matrix {
 struct Sliver {
   /// Where the first of them lies in the operand.
   llvm::Value *Source;
-  /// Where its parts lie, and the bytes to the next step, column and part.
-  llvm::Value *Parts, *Step, *Column;
+  /// Where each column's parts lie, and the bytes to the next step and part.
+  Vectors Columns;
+  llvm::Value *Step;
   unsigned Part;
   /// If not null, an array with what each column's sums start as.
   llvm::Value *Starts = nullptr;

@@ -11,6 +11,8 @@
 
 #include "Lower/Matrix/Product/Panels/Strip.h"
 #include "Lower/Matrix/Emit/Loops.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -41,10 +43,21 @@ Value *Strip::first(Value *Count) const {
   if (Positions.isScalable())
     return B.CreateIntrinsic(of(B.getInt1Ty()), Intrinsic::get_active_lane_mask,
                              {P.index(0), Count});
-  // AVX takes its masks from vectors with elements as wide as the data's.
+  // The back ends move a comparison into the loop that uses its result. AVX
+  // takes a mask from the signs of a vector, so this one costs nothing there.
   Type *Word = B.getIntNTy(8 * P.Op.wordBytes());
-  return B.CreateICmpSLT(B.CreateStepVector(of(Word)),
-                         splat(B.CreateZExtOrTrunc(Count, Word)));
+  unsigned Width = Positions.getFixedValue();
+  SmallVector<Constant *> Signs(Width, Constant::getAllOnesValue(Word));
+  Signs.append(Width, Constant::getNullValue(Word));
+  ArrayType *T = ArrayType::get(Word, Signs.size());
+  Module &M = *B.GetInsertBlock()->getModule();
+  std::string Name = formatv("matrix.signs.{0}x{1}", Width, *Word);
+  GlobalVariable *Table = M.getNamedGlobal(Name);
+  if (!Table)
+    Table = new GlobalVariable(M, T, true, GlobalValue::PrivateLinkage,
+                               ConstantArray::get(T, Signs), Name);
+  return B.CreateIsNeg(
+      load(Word, word(Table, B.CreateSub(Length, Count)), nullptr));
 }
 
 Value *Strip::load(Type *Element, Value *From, Value *Mask) const {
@@ -54,6 +67,13 @@ Value *Strip::load(Type *Element, Value *From, Value *Mask) const {
     return B.CreateAlignedLoad(T, From, Alignment);
   return B.CreateMaskedLoad(T, From, Alignment, Mask,
                             Constant::getNullValue(T));
+}
+
+Value *Strip::loadAny(Type *Element, Value *From, Value *Mask) const {
+  if (!Positions.isScalable())
+    return load(Element, From, Mask);
+  return B.CreateMaskedLoad(of(Element), From,
+                            Align(bitsOf(carrierOf(P.Op.A)) / 8), Mask);
 }
 
 void Strip::store(Value *Vector, Value *To, Value *Mask) const {
@@ -99,18 +119,27 @@ void Strip::finish(Vectors Sums, ArrayRef<Value *> To, Value *Mask) const {
 }
 
 void Strip::finishBuffer(Value *Buffer, Value *Stride, Value *Corner,
-                         Value *Height, Value *Width) const {
-  forEach(Height, {}, [&](Value *First, Value *Mask) {
+                         Value *Height, Value *Width, bool MayMask) const {
+  auto Finish = [&](const Strip &Part, Value *First, Value *Mask) {
     Value *From = word(Buffer, First), *To = word(Corner, First);
     emitLoop(B, P.index(0), {}, [&](Value *&Column) {
-      Value *Sums =
-          load(P.resultType(),
-               B.CreatePtrAdd(From, B.CreateMul(Column, Stride)), Whole);
-      finish({Sums}, B.CreatePtrAdd(To, B.CreateMul(Column, P.ColumnOfC)),
-             Mask);
+      Value *Sums = Part.load(P.resultType(),
+                              B.CreatePtrAdd(From, B.CreateMul(Column, Stride)),
+                              Part.whole());
+      Part.finish({Sums}, B.CreatePtrAdd(To, B.CreateMul(Column, P.ColumnOfC)),
+                  Mask);
       Column = B.CreateNUWAdd(Column, P.index(1));
       return B.CreateICmpNE(Column, Width);
     });
+  };
+  forEach(Height, {}, [&](Value *First, Value *Mask) {
+    if (!Mask || MayMask)
+      return Finish(*this, First, Mask);
+    for (int Rows = Positions.getFixedValue() / 2; Rows; Rows /= 2)
+      emitIf(B, B.CreateIsNotNull(B.CreateAnd(Height, Rows)), [&] {
+        Finish(Strip(B, P, Rows, /*IsScalable=*/false),
+               B.CreateAnd(Height, P.index(-2 * Rows)), nullptr);
+      });
   });
 }
 

@@ -44,6 +44,10 @@ public:
   /// Positions outside \p Mask are not accessed, and are read as zeros.
   llvm::Value *load(llvm::Type *Element, llvm::Value *From,
                     llvm::Value *Mask) const;
+  /// The same, where the other positions of a scalable vector hold anything. To
+  /// clear them would take RISC-V an instruction.
+  llvm::Value *loadAny(llvm::Type *Element, llvm::Value *From,
+                       llvm::Value *Mask) const;
   void store(llvm::Value *Vector, llvm::Value *To, llvm::Value *Mask) const;
 
   /// Covers \p Count words with a loop over whole strips, and then the rest.
@@ -55,12 +59,12 @@ public:
   /// Writes `alpha * Sums + beta * C` to the strips of C at \p To.
   void finish(Vectors Sums, llvm::ArrayRef<llvm::Value *> To,
               llvm::Value *Mask) const;
-  /// The same for the block of C at \p Corner, whose sums lie in whole strips
-  /// of
-  /// \p Buffer, with \p Stride bytes to a column.
+  /// The same for the block of C at \p Corner. Its sums lie in whole strips of
+  /// \p Buffer, with \p Stride bytes to a column. Unless it \p MayMask, the
+  /// last rows are written in ever shorter vectors.
   void finishBuffer(llvm::Value *Buffer, llvm::Value *Stride,
                     llvm::Value *Corner, llvm::Value *Height,
-                    llvm::Value *Width) const;
+                    llvm::Value *Width, bool MayMask = true) const;
 
 private:
   Builder &B;

@@ -13,8 +13,7 @@
 ///  2. If it has the main tile's width, go down the rows with that tile, which
 ///     writes C itself.
 ///  3. Cover the rest with smaller tiles, one for each height and width. To
-///  keep
-///     them short, they leave their sums in a buffer, from which one loop
+///     keep them short, they leave their sums in a buffer, from which one loop
 ///     writes C.
 ///
 //===----------------------------------------------------------------------===//
@@ -98,14 +97,14 @@ private:
 /// narrow one is taller than the main tile, so that it has sums enough to hide
 /// their latency.
 unsigned Tiler::tallStrips(unsigned Width) const {
-  if (Target.IsCompact || (Width == Main.Columns && !W.Op.isScaled()))
+  if (Target.IsCompact || Width == Main.Columns || W.Op.isScaled())
     return 0;
   constexpr unsigned InFlight = 8;
   unsigned Strips = Main.Strips;
   while (Strips * Width < InFlight && !W.Mul.needsAddition() &&
-         !W.Op.isScaled() && fits({2 * Strips, Width}, W, Target.Unit))
+         fits({2 * Strips, Width}, W, Target.Unit))
     Strips *= 2;
-  bool AreMasksFree = Target.Unit.HasMasks || Target.Unit.IsScalable;
+  bool AreMasksFree = Target.Unit.HasMasks;
   return Strips == Main.Strips && AreMasksFree ? 0 : Strips;
 }
 
@@ -128,7 +127,7 @@ Tile Tiler::tileAt(Value *Row, TileSize Size, bool IsWhole) const {
     T.A.push_back(Rows.word(B.CreatePtrAdd(P.A, B.CreateMul(Panel, P.PanelOfA)),
                             B.CreateURem(First, P.index(PanelRows))));
   }
-  if (!IsWhole)
+  if (!IsWhole && !W.Op.isScaled())
     T.Masks.back() = Rows.first(B.CreateSub(P.M, First));
   return T;
 }
@@ -200,13 +199,7 @@ Value *Tiler::emitOtherTile(const Columns &Here, Value *Row) const {
 void Tiler::emit() {
   Buffer = createBuffer(B, Main.Columns * BufferStride);
   emitLoop(B, P.index(0), {}, [&](Value *&First) {
-    // The last two slivers share their columns evenly, so that neither is left
-    // with too few sums to keep the multipliers busy.
-    Value *Rest = B.CreateSub(P.N, First), *Widest = P.index(Main.Columns);
-    Value *Half = B.CreateLShr(B.CreateAdd(Rest, P.index(1)), 1);
-    Value *Count =
-        B.CreateSelect(B.CreateICmpULE(Rest, Widest), Rest,
-                       B.CreateBinaryIntrinsic(Intrinsic::umin, Half, Widest));
+    Value *Count = countOfColumns(B, B.CreateSub(P.N, First), Main.Columns);
     Columns Here{Steps.prepare(First, Count, Main.Columns),
                  B.CreatePtrAdd(P.C, B.CreateMul(First, P.ColumnOfC)), Count};
 
@@ -215,7 +208,8 @@ void Tiler::emit() {
       emitLoop(B, Left, {}, [&](Value *&Row) {
         Value *Height = emitOtherTile(Here, Row);
         Rows.finishBuffer(Buffer, P.index(BufferStride),
-                          Rows.word(Here.OfC, Row), Height, Here.Count);
+                          Rows.word(Here.OfC, Row), Height, Here.Count,
+                          Target.Unit.HasMasks);
         Row = B.CreateNUWAdd(Row, Height);
         return B.CreateICmpNE(Row, P.M);
       });

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Product/Panels/Words.h"
+#include "Lower/Matrix/Emit/Shuffles.h"
 
 using namespace llvm;
 
@@ -27,8 +28,8 @@ Value *reinterpret(Builder &B, Value *Words, Type *Element) {
 
 /// Widens to \p To one of the elements of type \p From that each position of
 /// that size holds.
-Value *extract(Builder &B, Value *Words, Element From, Type *To,
-               unsigned Part) {
+Value *extract(Builder &B, const WordMultiplier &W, Value *Words, Element From,
+               Type *To, unsigned Part) {
   unsigned Bits = bitsOf(carrierOf(From)), Room = To->getScalarSizeInBits();
   Value *V = reinterpret(B, Words, B.getIntNTy(Room));
   Type *T = V->getType();
@@ -36,8 +37,8 @@ Value *extract(Builder &B, Value *Words, Element From, Type *To,
                      ? Part * Bits
                      : Room - (Part + 1) * Bits;
   if (From == Element::F16) {
-    V = B.CreateTrunc(B.CreateLShr(V, Low), T->getWithNewBitWidth(Bits));
-    V = B.CreateFPExt(reinterpret(B, V, B.getHalfTy()), T->getWithNewType(To));
+    V = W.widen(
+        B, B.CreateTrunc(B.CreateLShr(V, Low), T->getWithNewBitWidth(Bits)));
   } else if (From == Element::BF16) {
     V = B.CreateShl(B.CreateLShr(V, Low), Bits);
   } else {
@@ -48,6 +49,21 @@ Value *extract(Builder &B, Value *Words, Element From, Type *To,
       V = B.CreateSIToFP(V, T->getWithNewType(To));
   }
   return B.CreateBitCast(V, Words->getType());
+}
+
+/// Takes an integer of type \p From out of each word, by way of 16 bits.
+Value *extractNarrow(Builder &B, const WordMultiplier &W, Value *Words,
+                     unsigned Part) {
+  Element From = W.Op.A;
+  Value *Halves = reinterpret(B, Words, B.getInt16Ty());
+  Halves = B.CreateIntrinsic(Intrinsic::vector_deinterleave2,
+                             {Halves->getType()}, {Halves});
+  if (bitsOf(From) == 16)
+    return B.CreateIntCast(B.CreateExtractValue(Halves, Part), Words->getType(),
+                           !isUnsigned(From));
+  return B.CreateSExt(extract(B, W, B.CreateExtractValue(Halves, Part / 2),
+                              From, B.getInt16Ty(), Part % 2),
+                      Words->getType());
 }
 
 /// The work that fitting the operands to \p W adds, in no particular unit.
@@ -89,6 +105,13 @@ WordMultiplier WordMultiplier::choose(PanelOp Op, const VectorUnit &Unit,
     Best.Pairs = Unit.BytePairs;
     Best.Parts = 1;
   }
+  Best.IsWidening =
+      Unit.HasWideningMultiply && !Mul.Dot && Best.splitsB() && isInteger(Op.B);
+  if (Unit.IndexesElements)
+    Best.Broadcast = ElementOfRegister;
+  else if (Unit.IsScalable && !Unit.TakesScalars)
+    Best.Broadcast = SplatOfInteger;
+  Best.ConvertsHalves = Unit.ConvertsHalves;
   return Best;
 }
 
@@ -99,8 +122,10 @@ int WordMultiplier::excessOfA() const {
 }
 
 Value *WordMultiplier::partOfA(Builder &B, Value *Words, unsigned Part) const {
+  if (IsWidening)
+    return extractNarrow(B, *this, Words, Part);
   if (Parts > 1)
-    return extract(B, Words, Op.A, Mul.Operand, Part);
+    return extract(B, *this, Words, Op.A, Mul.Operand, Part);
   if (!Mul.IsABiased)
     return Words;
   return B.CreateXor(Words,
@@ -108,7 +133,34 @@ Value *WordMultiplier::partOfA(Builder &B, Value *Words, unsigned Part) const {
 }
 
 Value *WordMultiplier::partOfB(Builder &B, Value *Words, unsigned Part) const {
-  return splitsB() ? extract(B, Words, Op.B, Mul.Operand, Part) : Words;
+  return splitsB() ? extract(B, *this, Words, Op.B, Mul.Operand, Part) : Words;
+}
+
+Value *WordMultiplier::broadcast(Builder &B, Value *Address,
+                                 VectorType *T) const {
+  ElementCount Count = T->getElementCount();
+  auto Load = [&](Type *Part) {
+    return B.CreateAlignedLoad(Part, Address, Align(bitsOf(Op.B) / 8));
+  };
+  if (IsWidening)
+    return B.CreateIntCast(B.CreateVectorSplat(Count, Load(B.getInt16Ty())), T,
+                           Op.B != Element::U16);
+  if (Broadcast == Splat)
+    return B.CreateVectorSplat(Count, Load(T->getElementType()));
+  if (Broadcast == SplatOfInteger)
+    return B.CreateBitCast(
+        B.CreateVectorSplat(Count, Load(B.getIntNTy(8 * Op.wordBytes()))), T);
+  Type *Float = Op.wordBytes() == 4 ? B.getFloatTy() : B.getDoubleTy();
+  Value *First =
+      B.CreateInsertElement(T->getWithNewType(Float), Load(Float), uint64_t(0));
+  return B.CreateShuffleVector(B.CreateBitCast(fence(B, First), T),
+                               SmallVector<int>(Count.getFixedValue(), 0));
+}
+
+Value *WordMultiplier::widen(Builder &B, Value *Bits) const {
+  Value *Halves = reinterpret(B, Bits, B.getHalfTy());
+  return ConvertsHalves ? convert(B, Halves, B.getFloatTy())
+                        : widenHalves(B, Halves);
 }
 
 Value *WordMultiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,

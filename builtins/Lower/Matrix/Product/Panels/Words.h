@@ -31,6 +31,15 @@ struct WordMultiplier {
   /// If not null, a block is summed in 16 bits by this instruction, and Mul
   /// widens those sums. That is exact only for 4-bit elements.
   const DotInstruction *Pairs = nullptr;
+  /// Whether parts are extended from 16 bits, which the multiplication then
+  /// does.
+  bool IsWidening = false;
+  /// How a part of B reaches every position. Left to itself, the back end
+  /// spends a multiplier's slot on that: on Neon, and for floats on some of
+  /// SVE's cores.
+  enum { Splat, SplatOfInteger, ElementOfRegister } Broadcast = Splat;
+  /// Whether converting _Float16 takes an instruction, as opposed to a call.
+  bool ConvertsHalves = true;
 
   static WordMultiplier choose(PanelOp Op, const VectorUnit &Unit,
                                llvm::LLVMContext &Context);
@@ -43,6 +52,11 @@ struct WordMultiplier {
   /// Words and their parts are held in vectors of the sums' type.
   llvm::Value *partOfA(Builder &B, llvm::Value *Words, unsigned Part) const;
   llvm::Value *partOfB(Builder &B, llvm::Value *Words, unsigned Part) const;
+  /// Fills a vector of type \p T with the part of B that lies at \p Address.
+  llvm::Value *broadcast(Builder &B, llvm::Value *Address,
+                         llvm::VectorType *T) const;
+  /// The floats whose 16 bits \p Bits holds.
+  llvm::Value *widen(Builder &B, llvm::Value *Bits) const;
   /// Adds the products of two parts to \p Sums.
   llvm::Value *multiplyAdd(Builder &B, llvm::Value *Sums, llvm::Value *X,
                            llvm::Value *Y) const;
