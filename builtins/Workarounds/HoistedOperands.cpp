@@ -16,9 +16,10 @@
 #include "Target/VectorUnit.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -29,6 +30,9 @@ using namespace tessera::matrix;
 
 namespace tessera {
 namespace {
+
+/// More would make the function align its stack.
+constexpr Align SlotAlignment = Align::Constant<16>();
 
 /// The bytes of a scalar or a vector, from an offset on.
 struct Part {
@@ -42,14 +46,16 @@ Part originOf(Part P, unsigned Bytes) {
   if (I && isa<BitCastInst>(I) &&
       I->getOperand(0)->getType()->getScalarSizeInBits() % 8 == 0)
     return originOf({I->getOperand(0), P.Offset}, Bytes);
-  if (!I || I->getType()->getScalarSizeInBits() != 8 * Bytes)
+  if (!I || I->getType()->getScalarSizeInBits() != 8 * Bytes ||
+      P.Offset % Bytes)
     return P;
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(I)) {
     int From = Shuffle->getMaskValue(P.Offset / Bytes),
         Width = widthOf(I->getOperand(0));
-    if (From >= 0)
-      return originOf({I->getOperand(From / Width), From % Width * Bytes},
-                      Bytes);
+    return From < 0
+               ? Part{PoisonValue::get(I->getType()), 0}
+               : originOf({I->getOperand(From / Width), From % Width * Bytes},
+                          Bytes);
   }
   auto *Index =
       isa<InsertElementInst, ExtractElementInst>(I)
@@ -66,21 +72,65 @@ Part originOf(Part P, unsigned Bytes) {
                   Bytes);
 }
 
-/// The element in each position of \p V, if they all have the same.
-std::optional<Part> broadcastIn(Value *V) {
+/// A vector that holds Count neighbouring elements, over and over.
+struct Broadcast {
+  Part First;
+  unsigned Count;
+
+  static std::optional<Broadcast> match(Value *V);
+};
+
+std::optional<Broadcast> Broadcast::match(Value *V) {
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(V);
-  if (!Shuffle || !canHoldMatrix(V->getType()) ||
-      getSplatIndex(Shuffle->getShuffleMask()) < 0)
+  if (!Shuffle || !canHoldMatrix(V->getType()))
     return std::nullopt;
-  unsigned Bytes = V->getType()->getScalarSizeInBits() / 8, Position = 0;
-  while (Shuffle->getMaskValue(Position) < 0)
-    ++Position;
-  return originOf({V, Position * Bytes}, Bytes);
+  unsigned Bytes = V->getType()->getScalarSizeInBits() / 8;
+  SmallVector<Part, 16> Parts;
+  for (unsigned Position : seq(widthOf(V)))
+    Parts.push_back(originOf({V, Position * Bytes}, Bytes));
+  Part First = Parts.front();
+  uint64_t Available = First.Whole->getType()->getPrimitiveSizeInBits() / 8;
+  for (unsigned Count = 1;
+       Count <= Parts.size() && First.Offset + Count * Bytes <= Available;
+       Count *= 2)
+    if (!isa<Constant>(First.Whole) && First.Whole != V &&
+        all_of(enumerate(Parts), [&](auto P) {
+          return isa<UndefValue>(P.value().Whole) ||
+                 (P.value().Whole == First.Whole &&
+                  P.value().Offset == First.Offset + P.index() % Count * Bytes);
+        }))
+      return Broadcast{First, Count};
+  return std::nullopt;
 }
 
 Value *withoutCasts(Value *V) {
   auto *Cast = dyn_cast<BitCastInst>(V);
   return Cast ? withoutCasts(Cast->getOperand(0)) : V;
+}
+
+/// Starts from the base of \p Pointer, since a hoisted address would take a
+/// register too.
+Value *advance(Builder &B, Value *Pointer, unsigned Bytes) {
+  int64_t Offset = 0;
+  Value *Base = GetPointerBaseWithConstantOffset(
+      Pointer, Offset, B.GetInsertBlock()->getDataLayout());
+  if (Base->getType() != Pointer->getType())
+    return B.CreateConstGEP1_64(B.getInt8Ty(), Pointer, Bytes);
+  return B.CreateConstGEP1_64(B.getInt8Ty(), Base, Offset + Bytes);
+}
+
+/// The shuffles that have too many positions for an immediate, and so may keep
+/// their pattern in a register.
+unsigned countMasks(const Loop &L) {
+  constexpr unsigned MinPositions = 16;
+  SmallPtrSet<Constant *, 8> Masks;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
+          Shuffle && !Shuffle->isZeroEltSplat() &&
+          Shuffle->getShuffleMask().size() >= MinPositions)
+        Masks.insert(Shuffle->getShuffleMaskForBitcode());
+  return Masks.size();
 }
 
 class LoopRelief {
@@ -188,13 +238,14 @@ bool LoopRelief::canRepeat(Value *V) {
 /// from there. There is no need where a multiplication can pick them itself.
 bool LoopRelief::canSink(Value *V) {
   V = withoutCasts(V);
-  std::optional<Part> Element = broadcastIn(V);
-  if (!Element)
+  std::optional<Broadcast> Repeated = Broadcast::match(V);
+  if (!Repeated)
     return canRepeat(V);
-  Value *Whole = Element->Whole;
+  Value *Whole = Repeated->First.Whole;
   auto *Definition = dyn_cast<Instruction>(Whole);
   return (isa<LoadInst>(Whole) && canRepeat(Whole)) ||
          (canHoldMatrix(Whole->getType()) && !Unit.IndexesElements &&
+          Repeated->Count < widthOf(Whole) &&
           (Definition ? !Definition->isTerminator() : isa<Argument>(Whole)));
 }
 
@@ -207,8 +258,7 @@ Value *LoopRelief::addressOf(Value *Whole) {
   BasicBlock &Entry = L.getHeader()->getParent()->getEntryBlock();
   Builder B(&Entry, Entry.begin());
   AllocaInst *Slot = B.CreateAlloca(Whole->getType());
-  // More would make the function align its stack.
-  Slot->setAlignment(Align(16));
+  Slot->setAlignment(SlotAlignment);
   auto *Definition = dyn_cast<Instruction>(Whole);
   B.SetInsertPoint(Definition ? &**Definition->getInsertionPointAfterDef()
                               : &*Entry.getFirstNonPHIOrDbgOrAlloca());
@@ -219,18 +269,26 @@ Value *LoopRelief::addressOf(Value *Whole) {
 Value *LoopRelief::repeat(Builder &B, Value *V) {
   if (auto *Cast = dyn_cast<BitCastInst>(V))
     return B.CreateBitCast(repeat(B, Cast->getOperand(0)), V->getType());
-  std::optional<Part> Element = broadcastIn(V);
-  if (!Element)
-    return B.Insert(cast<Instruction>(V)->clone());
-  Type *T = V->getType()->getScalarType();
-  Align Alignment(16);
-  if (auto *Load = dyn_cast<LoadInst>(Element->Whole))
+  std::optional<Broadcast> Repeated = Broadcast::match(V);
+  if (!Repeated) {
+    Instruction *Load = cast<Instruction>(V)->clone();
+    Load->setOperand(0, advance(B, Load->getOperand(0), 0));
+    return B.Insert(Load);
+  }
+  auto [Whole, Offset] = Repeated->First;
+  unsigned Count = Repeated->Count;
+  Align Alignment = SlotAlignment;
+  if (auto *Load = dyn_cast<LoadInst>(Whole))
     Alignment = std::min(Alignment, Load->getAlign());
-  Value *Address = B.CreateConstGEP1_64(
-      B.getInt8Ty(), addressOf(Element->Whole), Element->Offset);
-  return B.CreateVectorSplat(
-      widthOf(V), B.CreateAlignedLoad(
-                      T, Address, commonAlignment(Alignment, Element->Offset)));
+  Type *T = V->getType()->getScalarType();
+  Value *Loaded = B.CreateAlignedLoad(
+      Count == 1 ? T : FixedVectorType::get(T, Count),
+      advance(B, addressOf(Whole), Offset), commonAlignment(Alignment, Offset));
+  if (Count == 1)
+    return B.CreateVectorSplat(widthOf(V), Loaded);
+  return B.CreateShuffleVector(
+      Loaded, map_to_vector(seq(widthOf(V)),
+                            [&](unsigned I) -> int { return I % Count; }));
 }
 
 /// Uses share a load unless a store lies between them, which ends a tile.
@@ -257,14 +315,16 @@ void LoopRelief::run() {
       for (Use &U : I.operands())
         if (registersOf(U) && !isInside(U))
           Invariants[U].push_back(&U);
-  unsigned Held = 0;
+  unsigned Held = 0, Masks = countMasks(L);
   for (Value *V : make_first_range(Invariants))
     Held += registersOf(V);
   auto Excess = [&] {
     unsigned Peak = 0;
     for (BasicBlock *Block : L.blocks())
       Peak = std::max(Peak, peakOf(*Block));
-    return int(Held + Peak) - int(Unit.Registers);
+    // The back end may choose another order.
+    unsigned Spare = Unit.Registers / 8 + Masks;
+    return int(Held + Peak + Spare) - int(Unit.Registers);
   };
   if (!Held || Excess() <= 0)
     return;

@@ -51,6 +51,10 @@ bool scalarizeHalfConversions(llvm::Module &M);
 /// back end cannot select in streaming mode.
 bool scalarizeStreamingHalves(llvm::Function &F);
 
+/// ScalableLoads.cpp: keeps the optimiser from taking the masks off the loads
+/// of scalable vectors in \p F.
+void keepScalableMasks(llvm::Function &F);
+
 /// VectorGranules.cpp: defines the routine that the back end calls as \p F
 /// enters streaming mode, and that Debian's libgcc lacks.
 void defineVectorGranules(llvm::Function &F);

@@ -291,9 +291,13 @@ struct InspectLoop : PassInfoMixin<InspectLoop> {
         F.getParent()->getTargetTriple().isGPU())
       return PreservedAnalyses::all();
     noteStallingStores(L, Results.SE);
-    if (L.getLoopID() && isElementLoop(L, Results.SE, Results.AA))
+    // Code for GPUs asks to unroll each loop over a fragment, which here has
+    // the whole tile. Until inlining, it may be known only by a reference.
+    StringRef Pragmas[] = {"llvm.loop.unroll.enable", "llvm.loop.unroll.full"};
+    if (hasUnrollTransformation(&L) == TM_ForcedByUser &&
+        isElementLoop(L, Results.SE))
       L.setLoopID(makePostTransformationMetadata(F.getContext(), L.getLoopID(),
-                                                 {"llvm.loop.unroll."}, {}));
+                                                 Pragmas, {}));
     return PreservedAnalyses::all();
   }
 };

@@ -39,6 +39,25 @@ MemoryLocation locationOf(const View &V) {
                         LocationSize::upperBound(Elements * V.elementBytes()));
 }
 
+/// Whether the only uses of \p I are as in `I > 0 ? I : 0`.
+bool isComparedAndSelected(const Instruction *I) {
+  if (!I->hasNUses(2))
+    return false;
+  const User *Test = *I->user_begin(), *Select = *std::next(I->user_begin());
+  if (isa<CmpInst>(Select))
+    std::swap(Test, Select);
+  return isOwnCondition(Test) && Test->user_back() == Select;
+}
+
+/// Whether \p I has one use as far as \p S is concerned. A statement computes
+/// what it both compares and selects twice, and so takes few of those.
+bool hasOneReader(const Instruction *I, const Statement &S) {
+  constexpr unsigned MaxDoubled = 2;
+  return I->hasOneUse() ||
+         (isComparedAndSelected(I) &&
+          count_if(S.Fused, isComparedAndSelected) < MaxDoubled);
+}
+
 class StatementBuilder {
 public:
   StatementBuilder(Shapes &Matrices, Slots &Storage, AAResults &AA)
@@ -131,7 +150,7 @@ bool StatementBuilder::fitsUser(Instruction *I, const Statement &S) {
 
 bool StatementBuilder::canFuse(Instruction *I, const Statement &S,
                                bool IsInPlace) {
-  if (!I->hasOneUse() || I->getParent() != S.Root->getParent() ||
+  if (!hasOneReader(I, S) || I->getParent() != S.Root->getParent() ||
       S.Fused.size() >= MaxFused || !fitsUser(I, S))
     return false;
   if (Product::match(I) && (S.Multiplication || !IsInPlace))
@@ -188,7 +207,9 @@ void StatementBuilder::addOperand(Statement &S, Use &U, bool IsInPlace) {
     return addLoad(S, U, IsInPlace);
 
   bool IsLarge = Matrices.isLarge(I);
-  if (IsLarge && !I->hasOneUse()) {
+  if (S.Fused.contains(I))
+    return;
+  if (IsLarge && !I->hasOneUse() && !canFuse(I, S, IsInPlace)) {
     Pending.push_back(Storage.storeOnce(I));
     return addOperand(S, U, IsInPlace);
   }

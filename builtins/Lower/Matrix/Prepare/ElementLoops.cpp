@@ -49,10 +49,13 @@ bool isNumber(const Type *T) {
 
 class ElementLoop {
 public:
-  ElementLoop(Loop &L, ScalarEvolution &SE, AAResults &AA)
-      : L(L), SE(SE), AA(AA), Count(SE.getSmallConstantTripCount(&L)) {}
+  ElementLoop(Loop &L, ScalarEvolution &SE)
+      : L(L), SE(SE), Count(SE.getSmallConstantTripCount(&L)) {}
 
-  bool match();
+  /// Whether each trip works on the next element of some long arrays.
+  bool isElementwise();
+  /// Whether, besides, they are independent, and one of them is a matrix.
+  bool match(AAResults &AA);
   /// Puts the operations before the loop, which is left with nothing to do.
   void raise(SmallPtrSetImpl<Value *> &Variables);
 
@@ -61,7 +64,7 @@ private:
   const SCEVConstant *offsetOf(Instruction *Access, const SCEV *Start) const;
   bool addAccess(Instruction &I);
   bool canRaise(Value *V);
-  bool areIndependent(Instruction *X, Instruction *Y) const;
+  bool areIndependent(Instruction *X, Instruction *Y, AAResults &AA) const;
   bool isMatrixVariable(Instruction *Access) const;
   Value *raise(Builder &B, Value *V);
 
@@ -71,7 +74,6 @@ private:
 
   Loop &L;
   ScalarEvolution &SE;
-  AAResults &AA;
   unsigned Count;
   /// The address that each load and store has in the first trip.
   SmallMapVector<Instruction *, const SCEV *, 4> Starts;
@@ -138,7 +140,8 @@ bool ElementLoop::canRaise(Value *V) {
 }
 
 /// Whether no trip of \p X touches what another trip of \p Y does.
-bool ElementLoop::areIndependent(Instruction *X, Instruction *Y) const {
+bool ElementLoop::areIndependent(Instruction *X, Instruction *Y,
+                                 AAResults &AA) const {
   unsigned Bytes = getLoadStoreType(X)->getScalarSizeInBits() / 8;
   if (variableOf(X) != variableOf(Y))
     return AA.isNoAlias(variableOf(X), variableOf(Y));
@@ -153,33 +156,39 @@ bool ElementLoop::areIndependent(Instruction *X, Instruction *Y) const {
 bool ElementLoop::isMatrixVariable(Instruction *Access) const {
   Value *Variable = variableOf(Access);
   Type *Whole = wholeType(getLoadStoreType(Access));
-  return isa<AllocaInst>(Variable) && isTooLong(Whole) &&
+  return isa<AllocaInst>(Variable) &&
          any_of(instructions(*Access->getFunction()), [&](Instruction &I) {
            return isa<LoadInst, StoreInst>(I) &&
                   getLoadStoreType(&I) == Whole && variableOf(&I) == Variable;
          });
 }
 
-bool ElementLoop::match() {
+bool ElementLoop::isElementwise() {
   constexpr unsigned MaxInstructions = 64;
   BasicBlock &Body = *L.getHeader();
   if (!Count || L.getNumBlocks() != 1 || !L.getLoopPredecessor() ||
       Body.size() > MaxInstructions)
     return false;
   for (Instruction &I : Body)
-    if ((I.mayReadFromMemory() || I.mayHaveSideEffects()) && !addAccess(I))
+    if (I.isUsedOutsideOfBlock(&Body) ||
+        ((I.mayReadFromMemory() || I.mayHaveSideEffects()) && !addAccess(I)))
       return false;
+  return !Starts.empty() &&
+         all_of(make_first_range(Starts), [&](Instruction *I) {
+           return isTooLong(wholeType(getLoadStoreType(I))) &&
+                  (isa<LoadInst>(I) || canRaise(I->getOperand(0)));
+         });
+}
+
+bool ElementLoop::match(AAResults &AA) {
+  if (!isElementwise())
+    return false;
   auto Accesses = make_first_range(Starts);
-  for (Instruction *I : Accesses)
-    if (isa<StoreInst>(I) && !(canRaise(I->getOperand(0)) &&
-                               all_of(Accesses, [&](Instruction *Other) {
-                                 return areIndependent(I, Other);
-                               })))
-      return false;
-  return none_of(
-             Body,
-             [&](Instruction &I) { return I.isUsedOutsideOfBlock(&Body); }) &&
-         any_of(Accesses, [&](Instruction *I) { return isMatrixVariable(I); });
+  for (Instruction *Store : make_filter_range(Accesses, IsaPred<StoreInst>))
+    for (Instruction *Other : Accesses)
+      if (!areIndependent(Store, Other, AA))
+        return false;
+  return any_of(Accesses, [&](Instruction *I) { return isMatrixVariable(I); });
 }
 
 Value *ElementLoop::raise(Builder &B, Value *V) {
@@ -225,8 +234,8 @@ void ElementLoop::raise(SmallPtrSetImpl<Value *> &Variables) {
 
 } // namespace
 
-bool isElementLoop(Loop &L, ScalarEvolution &SE, AAResults &AA) {
-  return ElementLoop(L, SE, AA).match();
+bool isElementLoop(Loop &L, ScalarEvolution &SE) {
+  return ElementLoop(L, SE).isElementwise();
 }
 
 bool raiseElementLoops(Function &F, FunctionAnalysisManager &Analyses,
@@ -236,8 +245,8 @@ bool raiseElementLoops(Function &F, FunctionAnalysisManager &Analyses,
   auto &DT = Analyses.getResult<DominatorTreeAnalysis>(F);
   bool Changed = false;
   for (Loop *L : Loops.getLoopsInPreorder()) {
-    ElementLoop Candidate(*L, SE, Analyses.getResult<AAManager>(F));
-    if (!Candidate.match())
+    ElementLoop Candidate(*L, SE);
+    if (!Candidate.match(Analyses.getResult<AAManager>(F)))
       continue;
     Changed |= simplifyLoop(L, &DT, &Loops, &SE, nullptr, nullptr, false);
     if (!L->getLoopPreheader() || !L->hasDedicatedExits())

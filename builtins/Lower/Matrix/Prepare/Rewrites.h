@@ -41,11 +41,10 @@ bool widenSubscripts(llvm::Function &F,
 /// Hands the elements just written to a load of their small matrix.
 void bypassSubscripts(llvm::Function &F, llvm::AAResults &AA);
 
-/// Whether \p L does the same to each element of a large variable.
-bool isElementLoop(llvm::Loop &L, llvm::ScalarEvolution &SE,
-                   llvm::AAResults &AA);
-/// Replaces such loops by operations on whole matrices, and adds the memory
-/// that they access to \p Variables.
+/// Whether \p L does the same to each element of some long arrays.
+bool isElementLoop(llvm::Loop &L, llvm::ScalarEvolution &SE);
+/// Replaces such loops over a large variable by operations on whole matrices,
+/// and adds the memory that they access to \p Variables.
 bool raiseElementLoops(llvm::Function &F,
                        llvm::FunctionAnalysisManager &Analyses,
                        llvm::SmallPtrSetImpl<llvm::Value *> &Variables);

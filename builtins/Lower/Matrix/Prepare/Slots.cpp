@@ -117,6 +117,43 @@ void Slots::storeInPredecessors(PHINode &Phi) {
   replace(Phi, PoisonValue::get(Phi.getType()));
 }
 
+/// A loop that may run no times leaves its accumulator in a second phi, which
+/// can have the slot of the first.
+void Slots::demoteGuardedLoop(PHINode &Phi) {
+  if (Phi.getNumIncomingValues() != 2)
+    return;
+  unsigned Back = DT.dominates(Phi.getParent(), Phi.getIncomingBlock(1));
+  Value *First = Phi.getIncomingValue(!Back);
+  auto *Next = dyn_cast<Instruction>(Phi.getIncomingValue(Back));
+  BasicBlock *Latch = Phi.getIncomingBlock(Back);
+  if (!Next || isa<PHINode>(Next) || Next->isTerminator() || matchLoad(Next) ||
+      !DT.dominates(Phi.getParent(), Next->getParent()))
+    return;
+  auto Follows = [](BasicBlock *Block, BasicBlock *Before) {
+    return Block == Before || Block->getSinglePredecessor() == Before;
+  };
+  for (Use &U : Next->uses()) {
+    auto *Exit = dyn_cast<PHINode>(U.getUser());
+    if (!Exit || Exit == &Phi || Exit->getNumIncomingValues() != 2)
+      continue;
+    BasicBlock *Guard = Exit->getIncomingBlock(!U.getOperandNo());
+    if (Exit->getIncomingValue(!U.getOperandNo()) != First ||
+        First == Guard->getTerminator() ||
+        DT.dominates(Phi.getParent(), Guard) ||
+        !Follows(Phi.getIncomingBlock(!Back), Guard) ||
+        !Follows(Exit->getIncomingBlock(U), Latch))
+      continue;
+    AllocaInst *Slot = create(&Phi);
+    Builder(Guard->getTerminator()).CreateAlignedStore(First, Slot, Alignment);
+    Builder(afterDefinition(Next)).CreateAlignedStore(Next, Slot, Alignment);
+    for (PHINode *Each : {&Phi, Exit}) {
+      Builder B(&*Each->getParent()->getFirstInsertionPt());
+      replace(*Each, load(B, Each, Slot, Alignment));
+    }
+    return;
+  }
+}
+
 void Slots::demotePhi(PHINode &Phi) {
   AllocaInst *Slot = create(&Phi);
   BasicBlock *Block = Phi.getParent();
@@ -215,10 +252,15 @@ void Slots::demote() {
     for (Instruction &I : make_early_inc_range(reverse(*Block)))
       if (!isa<PHINode>(I) || !Matrices.isLarge(&I))
         UsersFirst.push_back(&I);
+  SmallVector<WeakVH> Phis;
   for (BasicBlock &Block : F)
-    for (PHINode &Phi : make_early_inc_range(Block.phis()))
+    for (PHINode &Phi : Block.phis())
       if (Matrices.isLarge(&Phi))
-        demotePhi(Phi);
+        Phis.emplace_back(&Phi);
+  for (auto Demote : {&Slots::demoteGuardedLoop, &Slots::demotePhi})
+    for (WeakVH &Phi : Phis)
+      if (Phi)
+        (this->*Demote)(*cast<PHINode>(Phi));
 
   for (Instruction *I : UsersFirst) {
     if (!isa<InsertElementInst, ShuffleVectorInst, BitCastInst>(I) ||

@@ -56,6 +56,7 @@ private:
   llvm::StoreInst *dominatingStore(llvm::Value *V) const;
 
   void storeInPredecessors(llvm::PHINode &Phi);
+  void demoteGuardedLoop(llvm::PHINode &Phi);
   void demotePhi(llvm::PHINode &Phi);
   void demoteInsert(llvm::InsertElementInst &Insert);
   void demoteShuffle(llvm::ShuffleVectorInst &Shuffle);

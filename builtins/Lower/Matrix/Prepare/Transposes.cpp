@@ -242,8 +242,11 @@ double Turner::transposeCost(const Value *V, Extent Size) const {
 
 /// The share of \p U in the cost of the transposition that it uses.
 double Turner::presentCost(const Use &U) const {
+  // A product loads a transposed A along k, and hides most of its shuffles.
+  std::optional<Product> P = Product::match(U.getUser());
+  double Share = P && &U == P->A ? 0.25 : 1;
   return isFreeAt(U) ? 0
-                     : transposeCost(U, *matchTranspose(U)) *
+                     : Share * transposeCost(U, *matchTranspose(U)) *
                            weightOf(cast<Instruction>(U)) / U->getNumUses();
 }
 

@@ -60,7 +60,8 @@ bool inlineInto(Function &F, function_ref<bool(Function &)> HasHugeMatrix) {
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
       if (Function *Callee = Call->getCalledFunction();
-          Callee && isWrapper(*Callee) && HasHugeMatrix(*Callee))
+          Callee && (isWrapper(*Callee) || isAccessor(*Callee, F)) &&
+          HasHugeMatrix(*Callee))
         Work.emplace_back(Call, 0);
 
   unsigned Inlined = 0;
