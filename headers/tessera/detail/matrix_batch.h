@@ -18,6 +18,21 @@
 
 namespace tessera::detail {
 
+/// An operand with one matrix for all products. It is a copy, so the results
+/// cannot change it.
+template <class T, int Rows, int Cols> struct shared_operand {
+  using element = T;
+  static constexpr int rows = Rows, cols = Cols;
+  static constexpr bool is_shared = true;
+
+  matrix<T, Rows, Cols> value;
+
+  TESSERA_DETAIL_WRAPPER const matrix<T, Rows, Cols> &
+  operator[](std::size_t) const {
+    return value;
+  }
+};
+
 template <class Item> struct group_traits : std::false_type {};
 template <class T, int Rows, int Cols>
 struct group_traits<matrix_group<T, Rows, Cols>> : std::true_type {

@@ -14,7 +14,7 @@
 #ifndef TESSERA_DETAIL_MATRIX_BATCH_INTERLEAVED_H
 #define TESSERA_DETAIL_MATRIX_BATCH_INTERLEAVED_H
 
-#include "matrix_batch_common.h"
+#include "matrix_objects.h"
 
 namespace tessera {
 
@@ -48,6 +48,24 @@ template <class T, int Rows, int Cols> struct alignas(64) matrix_group {
 } // namespace tessera
 
 namespace tessera::detail {
+
+// The vectors to compute with, and how many of them a tile may keep. With
+// only SSE each takes two registers, but code that is inlined into a function
+// for AVX then uses all of its width. Files may differ in these, so only
+// functions that are always inlined use them.
+#if defined(__AVX512F__)
+#define TESSERA_DETAIL_BATCH_BYTES 64
+#define TESSERA_DETAIL_BATCH_REGISTERS 28
+#elif defined(__AVX__)
+#define TESSERA_DETAIL_BATCH_BYTES 32
+#define TESSERA_DETAIL_BATCH_REGISTERS 16
+#elif defined(__SSE2__)
+#define TESSERA_DETAIL_BATCH_BYTES 32
+#define TESSERA_DETAIL_BATCH_REGISTERS 8
+#else
+#define TESSERA_DETAIL_BATCH_BYTES 16
+#define TESSERA_DETAIL_BATCH_REGISTERS 28
+#endif
 
 /// An operand with a matrix for each product.
 template <class Group, class T, int Rows, int Cols> struct interleaved_operand {
@@ -192,6 +210,20 @@ copy_first(matrix_group<T, Rows, Cols> &to,
         to(index, row, col) = from(index, row, col);
 }
 
+/// LLVM would hoist a shared factor's broadcasts out of the loop even if they
+/// must then be spilled, which is slower than to repeat them. It cannot, once
+/// it has lost track of the address.
+template <class Operand>
+TESSERA_DETAIL_WRAPPER const Operand &for_broadcasts(const Operand &operand) {
+  if constexpr (Operand::is_shared && 2 * Operand::rows * Operand::cols >
+                                          TESSERA_DETAIL_BATCH_REGISTERS) {
+    const Operand *volatile hidden = &operand;
+    return *hidden;
+  } else {
+    return operand;
+  }
+}
+
 template <class Factor, class Result>
 TESSERA_DETAIL_WRAPPER bool is_same_array(const Factor &factor,
                                           const Result &result) {
@@ -213,21 +245,19 @@ multiply_interleaved(const A &a, const B &b, const C &c, std::size_t count) {
   const B &right = detail::for_broadcasts(b);
   // A group goes through `spare` if it replaces a factor, or is not full.
   group spare;
-  std::size_t direct =
-      detail::is_same_array(a, c) || detail::is_same_array(b, c)
-          ? 0
-          : count / group::size;
+  bool replaces = detail::is_same_array(a, c) || detail::is_same_array(b, c);
+  std::size_t full = count / group::size;
   for (std::size_t g = 0; g < group::groups(count); ++g) {
-    group &to = c[g];
-    kernel::run(left[g], right[g], to, g < direct ? to : spare);
-    if (g < direct)
-      continue;
-    if (std::size_t rest = count - g * group::size; rest >= group::size)
-      to = spare;
-    else
-      detail::copy_first(to, spare, static_cast<int>(rest));
+    kernel::run(left[g], right[g], c[g], replaces || g == full ? spare : c[g]);
+    if (replaces && g != full)
+      c[g] = spare;
   }
+  if (int rest = static_cast<int>(count % group::size))
+    detail::copy_first(c[full], spare, rest);
 }
+
+#undef TESSERA_DETAIL_BATCH_BYTES
+#undef TESSERA_DETAIL_BATCH_REGISTERS
 
 } // namespace tessera::detail
 

@@ -13,7 +13,6 @@
 #ifndef TESSERA_DETAIL_MATRIX_BATCH_PLAIN_H
 #define TESSERA_DETAIL_MATRIX_BATCH_PLAIN_H
 
-#include "matrix_batch_common.h"
 #include "matrix_fixed_memory.h"
 
 namespace tessera::detail {
@@ -34,8 +33,7 @@ template <class T, int Rows, int Cols, order Order> struct plain_operand {
   using element = std::remove_const_t<T>;
   using lines = by_lines<element, Rows, Cols, Order>;
   static constexpr int rows = Rows, cols = Cols;
-  static constexpr bool is_shared = false, by_rows = Order == order::row_major;
-  static constexpr bool is_native = Order == native_order;
+  static constexpr bool by_rows = Order == order::row_major;
 
   T *data;
 
@@ -53,35 +51,17 @@ template <class T, int Rows, int Cols, order Order> struct plain_operand {
     return (data +
             i * Rows * Cols)[by_rows ? row * Cols + col : col * Rows + row];
   }
-
-  TESSERA_DETAIL_WRAPPER auto transposed() const {
-    constexpr order other = by_rows ? order::col_major : order::row_major;
-    return plain_operand<T, Cols, Rows, other>{data};
-  }
 };
 
 template <bool Adds, class A, class B, class C>
-TESSERA_DETAIL_WRAPPER void multiply_each(const A &a, const B &b, const C &c,
-                                          std::size_t count) {
+TESSERA_DETAIL_WRAPPER void multiply_plain(const A &a, const B &b, const C &c,
+                                           std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     matrix<typename C::element, C::rows, C::cols> sum{};
     if constexpr (Adds)
       sum = c[i];
     c.set(i, __builtin_matrix_multiply_add(a[i], b[i], sum));
   }
-}
-
-template <bool Adds, class A, class B, class C>
-TESSERA_DETAIL_WRAPPER void multiply_plain(const A &a, const B &b, const C &c,
-                                           std::size_t count) {
-  // C' = B' * A' needs no shuffles if all three have the other order.
-  if constexpr (!C::is_native)
-    detail::multiply_plain<Adds>(b.transposed(), a.transposed(), c.transposed(),
-                                 count);
-  else if constexpr (C::by_rows)
-    detail::multiply_each<Adds>(detail::for_broadcasts(a), b, c, count);
-  else
-    detail::multiply_each<Adds>(a, detail::for_broadcasts(b), c, count);
 }
 
 } // namespace tessera::detail

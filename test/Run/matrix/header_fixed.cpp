@@ -72,7 +72,8 @@ template <class T, int Rows, int Cols> void strides() {
 void objects() {
   const auto m = make_matrix<float, 2, 3>(1, 2.0, 3u, 4, 5, 6);
   assert(m[0][2] == 3 && m[1][0] == 4);
-  assert(equal(m, make_matrix<float>({{1, 2, 3}, {4, 5, 6}})));
+  assert(equal(m, make_matrix<float>({{1, 2, m[0][2]}, {4, 5, 6}})));
+  assert((make_matrix<int, 1, 1>(m[1][1])[0][0] == 5));
 
   float c[2][3];
   store(c, m);
