@@ -14,7 +14,8 @@ cuda = ["-xcuda", "--offload-arch=sm_80", "--cuda-feature=+ptx80", "-Wno-unknown
         "-Xclang", "-target-sdk-version=12.9", *device]
 hip = ["-xhip", "--offload-arch=gfx1100", *device]
 # A CUDA sample is a portable one.
-LANGUAGES = {"c": [["-xc"]], "cpp": [["-xc++"]], "cuda": [cuda, hip], "hip": [hip]}
+LANGUAGES = {"c": [["-xc"]], "cpp": [["-xc++", "-isystem/usr/include/eigen3"]],
+             "cuda": [cuda, hip], "hip": [hip]}
 
 
 def anchors(page):
