@@ -36,8 +36,10 @@ struct PanelOp {
   /// followed by one more step, which holds a `float` scale for each row. Each
   /// of B is followed by two: its scale, and the i32 sum of its elements. Steps
   /// counts neither. An element of A is a byte, also for u4, and stands for its
-  /// value less half of its type's range.
+  /// value less half of its type's range. Whole panels of A may be read.
   static constexpr unsigned BlockSteps = 8;
+  static constexpr unsigned BlockOfA = BlockSteps + 1,
+                            BlockOfB = BlockSteps + 2;
 
   /// The counts and strides are i64, and strides count bytes. M, N and Steps
   /// are at least 1. The word of row i at step s lies at `DataOfA + i / rows *
@@ -63,6 +65,10 @@ struct PanelOp {
   };
 
   Element A, B, C;
+  /// Whether A is not in panels, but in rows of ggml's Q8_0 blocks (for u8) or
+  /// Q4_0 blocks (for u4). PanelOfA is then the bytes from row to row, StepOfA
+  /// is ignored, and MaxSteps does not apply. The name ends in ".rows".
+  bool HasRows = false;
 
   /// Whether integers are summed in blocks, and each block's sum is scaled.
   bool isScaled() const { return isInteger(B) && !isInteger(C); }

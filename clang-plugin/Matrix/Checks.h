@@ -32,8 +32,8 @@ bool canMultiplyAdd(const clang::ASTContext &Context,
 /// Checks a call of __builtin_matrix_multiply_add, and emits its operation.
 void checkMultiplyAdd(Call &Site, bool IsRowMajor);
 
-/// Likewise for __builtin_matrix_panels.
-void checkPanels(Call &Site);
+/// Likewise for __builtin_matrix_panels, or __builtin_matrix_block_rows.
+void checkPanels(Call &Site, bool HasRows);
 
 /// Refuses a type whose values Clang cannot compile correctly.
 void checkMatrixValue(clang::ASTContext &Context, clang::QualType Matrix,

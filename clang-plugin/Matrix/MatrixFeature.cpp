@@ -24,7 +24,8 @@ namespace {
 
 constexpr Builtin Builtins[] = {
     {"__builtin_matrix_multiply_add", Builtin::LikeArgument, 2},
-    {"__builtin_matrix_panels", Builtin::Void}};
+    {"__builtin_matrix_panels", Builtin::Void},
+    {"__builtin_matrix_block_rows", Builtin::Void}};
 
 bool mustNotAllocate(const FunctionDecl &F) {
   return llvm::any_of(F.getFunctionEffects().effects(), [](FunctionEffect E) {
@@ -74,7 +75,7 @@ class MatrixFeature final : public Feature {
     if (&Site.builtin() == Builtins)
       checkMultiplyAdd(Site, IsRowMajor);
     else
-      checkPanels(Site);
+      checkPanels(Site, /*HasRows=*/&Site.builtin() == &Builtins[2]);
   }
 
   void visitStmt(Stmt &S) override {

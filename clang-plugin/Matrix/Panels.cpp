@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Checks calls of __builtin_matrix_panels, on which the run-time products of
-/// <tessera/matrix.h> rest. Its arguments are those of the operation, and its
-/// pointers give the types.
+/// Checks calls of __builtin_matrix_panels and __builtin_matrix_block_rows, on
+/// which the run-time products of <tessera/matrix.h> rest. Their arguments are
+/// those of the operation, and their pointers give the types.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +32,7 @@ static std::optional<Element> checkData(const Call &Site, unsigned I) {
   return Found;
 }
 
-void checkPanels(Call &Site) {
+void checkPanels(Call &Site, bool HasRows) {
   if (!Site.expectArgs(PanelOp::NumArguments))
     return;
   auto A = checkData(Site, PanelOp::DataOfA),
@@ -43,7 +43,7 @@ void checkPanels(Call &Site) {
   auto Pointee = [&](unsigned I) {
     return Site.type(I)->getPointeeType().getUnqualifiedType();
   };
-  PanelOp Op{*A, *B, *C};
+  PanelOp Op{*A, *B, *C, HasRows};
   if (!Op.hasValidElements())
     return void(Site.error("products of %0 and %1 cannot be summed in %2")
                 << Pointee(PanelOp::DataOfA) << Pointee(PanelOp::DataOfB)

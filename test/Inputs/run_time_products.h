@@ -240,8 +240,9 @@ template <class Block> struct blocks {
                    (exponent ? std::ldexp(1024 + fraction, exponent - 25)
                              : std::ldexp(fraction, -24));
         bool is_extreme = draw(0, 9) == 0;
+        number extreme = sizeof block.qs == 32 ? 128 : 255;
         for (auto &q : block.qs)
-          q = !is_extreme ? draw(0, 255) : 255 - 127 * (sizeof block.qs == 32);
+          q = is_extreme ? extreme : draw(0, 255);
         for (int k = 0; k < 32; ++k)
           values.push_back(d *
                            (sizeof block.qs == 32

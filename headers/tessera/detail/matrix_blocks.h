@@ -195,13 +195,32 @@ read_block(summed_block &to, const transposed_operand<block_view<q8_0>> &b,
   __builtin_memcpy(to.values, from + sizeof bits, sizeof to.values);
 }
 
+template <class Block>
+using block_element =
+    std::conditional_t<std::is_same_v<Block, q8_0>, std::uint8_t, nibble>;
+
+/// Rows of blocks as they lie.
+template <class Block> struct block_rows {
+  matrix_view<const char> bytes;
+};
+
+template <class Block>
+TESSERA_DETAIL_INLINE void
+multiply_piece(result<float> to, std::ptrdiff_t steps, block_rows<Block> a,
+               columns<std::int8_t> b) {
+  __builtin_matrix_block_rows(
+      to.c.rows, to.c.cols, steps,
+      reinterpret_cast<const block_element<Block> *>(a.bytes.data),
+      a.bytes.row_stride, 0, b.data, b.step, b.column, to.c.data,
+      bytes_in<float>(to.c.col_stride), to.alpha, to.beta);
+}
+
 template <class Block, class Right, class C>
 static void multiply_blocks(result<C> to, block_view<Block> a, Right b) {
-  using element =
-      std::conditional_t<std::is_same_v<Block, q8_0>, std::uint8_t, nibble>;
+  using element = block_element<Block>;
   const std::ptrdiff_t blocks = a.cols / 32;
-  scratch<40 << 10> room_of_a;
-  scratch<8 << 10> room_of_b;
+  [[clang::uninitialized]] scratch<40 << 10> room_of_a;
+  [[clang::uninitialized]] scratch<8 << 10> room_of_b;
 
   auto left = [&](std::ptrdiff_t row, std::ptrdiff_t height,
                   std::ptrdiff_t step,
@@ -229,8 +248,17 @@ static void multiply_blocks(result<C> to, block_view<Block> a, Right b) {
       return {copy[step / 8].values, 4, column};
     };
   };
+  // It takes a second column to repay turning the blocks into panels.
+  if (to.c.cols == 1) {
+    auto in_place = [&](std::ptrdiff_t row, std::ptrdiff_t height, auto...) {
+      return block_rows<Block>{
+          detail::bytes_of(a).block(row, 0, height, bytes_in<Block>(blocks))};
+    };
+    return detail::multiply_in_pieces<float>(
+        to, 8 * blocks, {a.rows, 1, 8 * blocks}, in_place, right);
+  }
   // With few columns, the copy of A must stay in the first cache.
-  const piece_size size{to.c.cols <= 8 ? 16 : 64,
+  const piece_size size{to.c.cols <= 4 ? 16 : 64,
                         columns_in_cache(to.c.cols, a.cols), 256};
   detail::multiply_in_pieces<float>(to, 8 * blocks, size, left, right);
 }

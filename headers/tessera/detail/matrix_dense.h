@@ -46,7 +46,7 @@ static void multiply_by_dots(result<C> to, matrix_view<const T> a,
   constexpr int width = words_of<T>::rows, height = 4;
   using vector = vector_of<T, width>;
   using position = std::make_signed_t<typename words_of<T>::word>;
-  scratch<4 << 10> room;
+  [[clang::uninitialized]] scratch<4 << 10> room;
   const columns<T> right = detail::to_columns<T, 1>(b, /*is_slow=*/true, room);
 
   // The last vector reaches back, and counts only the terms that are new.
@@ -125,25 +125,36 @@ static void multiply_on_panels(result<C> to, matrix_view<const A> a,
     if (detail::suits_dots(a, b))
       return detail::multiply_by_dots(to, a, b);
 
-  // A copy is aligned and has no gaps. That repays it unless few tiles read A,
-  // or it is so small that it stays in the first cache as it is.
-  const bool is_narrow = b.cols <= 16;
-  const bool is_small =
-      bytes_in<A>(magnitude(a.col_stride) * a.cols) <= 24 << 10;
+  // A copy takes about as long as four columns do. Without one, each column is
+  // slower: a little if A is aligned, by a sixth if its vectors straddle cache
+  // lines, and by more if its stride uses few sets of the cache.
+  const std::ptrdiff_t stride = bytes_in<A>(magnitude(a.col_stride));
+  const bool is_small = stride * a.cols <= 24 << 10;
+  const bool is_aligned = (reinterpret_cast<std::uintptr_t>(a.data) |
+                           static_cast<std::uintptr_t>(stride)) %
+                              32 ==
+                          0;
+  const std::ptrdiff_t most_cols = is_small ? (is_aligned ? b.cols : 96)
+                                   : stride % 4096 == 0 ? 2
+                                   : stride % 2048 == 0 ? 12
+                                   : is_aligned         ? 64
+                                                        : 20;
   const bool is_in_place =
-      words::depth == 1 && detail::runs_down(a) && (is_narrow || is_small);
+      words::depth == 1 && detail::runs_down(a) && b.cols <= most_cols;
 
   piece_size size{8 * words::rows,
-                  columns_in_cache(b.cols, bytes_in<B>(b.rows)), 256};
-  if (is_in_place && !is_small)
-    size = {4096, size.cols, 32}; // Few columns, each read in a long run.
-  else if (is_in_place)
-    size.rows = a.rows;
-  else if (is_narrow)
-    size.rows = words::rows; // The copy stays in the first cache.
+                  columns_in_cache(b.cols, bytes_in<B>(b.rows)), 384};
+  if (is_in_place) // With few columns, each of A is read once, in a long run.
+    size = {b.cols <= 8 || is_small ? a.rows : 16 * words::rows, size.cols,
+            b.cols <= 2 && !is_small ? 32
+            : b.cols <= 8            ? 128
+                                     : 256};
+  else if (b.cols <= 32 &&
+           !detail::runs_down(a)) // It stays in the first cache.
+    size.rows = a.cols <= 96 * words::depth ? 4 * words::rows : words::rows;
 
-  scratch<32 << 10> room_of_a;
-  scratch<8 << 10> room_of_b;
+  [[clang::uninitialized]] scratch<32 << 10> room_of_a;
+  [[clang::uninitialized]] scratch<8 << 10> room_of_b;
   auto left = [&](std::ptrdiff_t row, std::ptrdiff_t height,
                   std::ptrdiff_t step, std::ptrdiff_t steps) -> panels<A> {
     const std::ptrdiff_t k = step * words::depth;

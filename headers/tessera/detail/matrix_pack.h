@@ -87,7 +87,7 @@ private:
 
   void *heap = nullptr;
   std::ptrdiff_t size = 0;
-  [[clang::uninitialized]] alignas(panel_bytes) unsigned char local[OnStack];
+  alignas(panel_bytes) unsigned char local[OnStack];
 };
 
 template <class T, int Count>
@@ -151,20 +151,24 @@ static void turn_words(void *to, std::ptrdiff_t pitch, const void *from,
     half rows(static_cast<const char *>(from) + row * stride, stride,
               count - row);
     char *out = static_cast<char *>(to) + bytes_in<Word>(row);
-    std::ptrdiff_t step = 0;
+    if (steps < half::steps) {
 #pragma nounroll
-    for (; step + half::steps <= steps; step += half::steps) {
+      for (std::ptrdiff_t step = 0; step < steps; ++step)
+        for (int i = 0; i < half::rows; ++i)
+          __builtin_memcpy(out + step * pitch + bytes_in<Word>(i),
+                           rows.starts[i] + bytes_in<Word>(step), sizeof(Word));
+      continue;
+    }
+#pragma nounroll
+    for (std::ptrdiff_t next = 0; next < steps; next += half::steps) {
+      // The last square reaches back into the one before.
+      const std::ptrdiff_t step = detail::lesser(next, steps - half::steps);
       typename half::step turned[half::steps];
       rows.read(bytes_in<Word>(step), turned);
 #pragma unroll
       for (int i = 0; i < half::steps; ++i)
         __builtin_memcpy(out + (step + i) * pitch, &turned[i], sizeof *turned);
     }
-#pragma nounroll
-    for (; step < steps; ++step)
-      for (int i = 0; i < half::rows; ++i)
-        __builtin_memcpy(out + step * pitch + bytes_in<Word>(i),
-                         rows.starts[i] + bytes_in<Word>(step), sizeof(Word));
   }
 }
 

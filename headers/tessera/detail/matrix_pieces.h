@@ -75,6 +75,15 @@ struct piece_size {
 /// The most columns of a piece whose sums go through a buffer.
 inline constexpr std::ptrdiff_t most_buffered_cols = 192;
 
+/// Calls the builtin. Other forms of A have overloads of their own.
+template <class A, class B, class Sum>
+TESSERA_DETAIL_INLINE void multiply_piece(result<Sum> to, std::ptrdiff_t steps,
+                                          panels<A> a, columns<B> b) {
+  __builtin_matrix_panels(to.c.rows, to.c.cols, steps, a.data, a.panel, a.step,
+                          b.data, b.step, b.column, to.c.data,
+                          bytes_in<Sum>(to.c.col_stride), to.alpha, to.beta);
+}
+
 /// A size near `most`, and a multiple of `unit`, that cuts `total` evenly.
 constexpr std::ptrdiff_t even_share(std::ptrdiff_t total, std::ptrdiff_t most,
                                     std::ptrdiff_t unit) {
@@ -112,7 +121,7 @@ multiply_in_pieces(result<C> to, std::ptrdiff_t steps, piece_size size,
                      detail::lesser<std::ptrdiff_t>(size.rows, 64)),
           even_share(c.cols, size.cols, 6), even_share(steps, size.steps, 8)};
   const std::ptrdiff_t pitch = pieces(size.rows, 16) * 16;
-  scratch<8 << 10> room;
+  [[clang::uninitialized]] scratch<8 << 10> room;
   Sum *buffer = is_direct
                     ? nullptr
                     : room.template take<Sum>(bytes_in<Sum>(pitch * size.cols));
@@ -128,12 +137,9 @@ multiply_in_pieces(result<C> to, std::ptrdiff_t steps, piece_size size,
           sums = {c.block(row, col, height, width), to.alpha, to.beta};
       for (std::ptrdiff_t step = 0; step < steps; step += size.steps) {
         const std::ptrdiff_t count = detail::lesser(size.steps, steps - step);
-        const auto a = left(row, height, step, count);
-        const auto b = columns_from(step);
-        __builtin_matrix_panels(height, width, count, a.data, a.panel, a.step,
-                                b.data, b.step, b.column, sums.c.data,
-                                bytes_in<Sum>(sums.c.col_stride), sums.alpha,
-                                step ? Sum(1) : sums.beta);
+        multiply_piece(sums, count, left(row, height, step, count),
+                       columns_from(step));
+        sums.beta = 1;
       }
       if (!is_direct)
         detail::put_block(to, row, col, height, width, [&](std::ptrdiff_t j) {
@@ -149,10 +155,11 @@ multiply_in_pieces(result<C> to, std::ptrdiff_t steps, piece_size size,
 template <std::ptrdiff_t Depth, class T, class Room>
 TESSERA_DETAIL_INLINE auto columns_of(matrix_view<const T> b,
                                       std::ptrdiff_t rows_of_a, Room &room) {
-  // A column whose elements lie in as many cache lines is worth a copy only if
-  // many tiles read it.
-  const bool is_slow = rows_of_a > 96 &&
-                       bytes_in<T>(magnitude(b.row_stride) * b.rows) > 16 << 10;
+  // Rows that lie far apart, or in few sets of the cache, are worth a copy if
+  // several tiles read them.
+  const std::ptrdiff_t pitch = bytes_in<T>(magnitude(b.row_stride));
+  const bool is_slow =
+      rows_of_a >= 64 && b.rows >= 64 && (pitch >= 1536 || pitch % 512 == 0);
   return [b, is_slow, &room](std::ptrdiff_t col, std::ptrdiff_t width) {
     return [all = detail::to_columns<T, Depth>(b.block(0, col, b.rows, width),
                                                is_slow, room)](

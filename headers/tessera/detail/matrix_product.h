@@ -109,6 +109,12 @@ TESSERA_DETAIL_INLINE void dispatch(result<C> to, const A &a, const B &b) {
     static_assert(sizeof(A) == 0,
                   "the rows of packed weights and of blocks must lie along k: "
                   "pass them as A, or their 'transposed()' as B");
+  } else if constexpr (is_a<packed_weights,
+                            plain_t<decltype(b.transposed())>> &&
+                       leftness<A> > 1) {
+    static_assert(sizeof(A) == 0,
+                  "only one operand can be packed weights; give "
+                  "the other as numbers");
   } else if constexpr (leftness<plain_t<decltype(b.transposed())>> >
                        leftness<A>) {
     detail::dispatch(to.transposed(), b.transposed(), a.transposed());
@@ -187,9 +193,14 @@ static void multiply(result<C> to, const A &a, const B &b) {
   }
 
   const footprint written = detail::footprint_of(c);
+  if ((m > 1 && magnitude(c.row_stride) < (c.col_stride == 1 ? n : 1)) ||
+      (n > 1 && magnitude(c.col_stride) < (c.row_stride == 1 ? m : 1)))
+    refuse("tessera::multiply: with strides of %td and %td, the elements of a "
+           "%tdx%td result overlap\n",
+           c.row_stride, c.col_stride, m, n);
   const bool overlaps = detail::is_changed_by(written, a, m) ||
                         detail::is_changed_by(written, b, n);
-  scratch<1 << 10> room;
+  [[clang::uninitialized]] scratch<1 << 10> room;
   if (overlaps) {
     to.c = {room.take<C>(bytes_in<C>(m * n)), m, n, 1, m};
     if (to.beta != 0)
@@ -200,23 +211,42 @@ static void multiply(result<C> to, const A &a, const B &b) {
     detail::put_all<C>({c, 1, 0}, to.c);
 }
 
+/// The type of alpha and beta.
+template <class Result, class = void> struct factor_of {
+  using type = double;
+};
+template <class Result>
+struct factor_of<
+    Result, std::enable_if_t<is_number<typename shape_t<Result>::element>>> {
+  using type = sum_t<typename shape_t<Result>::element>;
+};
+
 } // namespace detail
 
 /// `c = alpha * a * b + beta * c`. Where `beta` is 0, `c` is not read. It may
 /// overlap `a` and `b`.
-template <
-    class Result, class A, class B, class Shape = detail::shape_t<Result>,
-    std::enable_if_t<detail::is_operand<A> && detail::is_operand<B>, int> = 0>
+template <class Result, class A, class B>
 __attribute__((always_inline)) inline void
 multiply(Result &&c, const A &a, const B &b,
-         detail::sum_t<typename Shape::element> alpha = 1,
-         detail::sum_t<typename Shape::element> beta = 0) {
-  using C = typename Shape::element;
-  static_assert(!Shape::is_const, "the result of a product cannot be const");
-  static_assert(detail::is_number<C>, "the result's elements must be numbers");
-  if constexpr (!Shape::is_const && detail::is_number<C>)
-    detail::multiply(detail::result<C>{tessera::view(c), alpha, beta},
-                     detail::as_operand(a), detail::as_operand(b));
+         typename detail::factor_of<Result>::type alpha = 1,
+         typename detail::factor_of<Result>::type beta = 0) {
+  if constexpr (!detail::has_shape<Result> || !detail::is_operand<A> ||
+                !detail::is_operand<B>) {
+    static_assert(
+        sizeof(A) == 0,
+        "tessera::multiply(c, a, b) takes matrices that lie in memory: "
+        "give a pointer to tessera::view, and evaluate an expression");
+  } else {
+    using shape = detail::shape_t<Result>;
+    using C = typename shape::element;
+    static_assert(!shape::is_const,
+                  "the result, which comes first, cannot be const");
+    static_assert(detail::is_number<C>,
+                  "the result's elements must be numbers");
+    if constexpr (!shape::is_const && detail::is_number<C>)
+      detail::multiply(detail::result<C>{tessera::view(c), alpha, beta},
+                       detail::as_operand(a), detail::as_operand(b));
+  }
 }
 
 } // namespace tessera

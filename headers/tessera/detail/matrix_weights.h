@@ -238,7 +238,7 @@ template <class T, class B, class C>
 static void multiply_packed(result<C> to, const packed_storage<T> &w,
                             matrix_view<const B> b) {
   constexpr std::ptrdiff_t depth = words_of<T>::depth;
-  scratch<8 << 10> room;
+  [[clang::uninitialized]] scratch<8 << 10> room;
   detail::multiply_in_pieces<sum_t<C>>(
       to, pieces(w.cols, depth), detail::piece_of_weights<T>(b),
       w.panels_from(0), detail::columns_of<depth>(b, w.rows, room));
@@ -250,7 +250,7 @@ template <class Sum, class T, class B, class C, class Adjust>
 TESSERA_DETAIL_INLINE void
 multiply_bytes(result<C> to, const packed_storage<T> &w, std::ptrdiff_t first,
                matrix_view<const B> b, Adjust adjust) {
-  scratch<8 << 10> room;
+  [[clang::uninitialized]] scratch<8 << 10> room;
   typename wrapping<Sum>::type column_sums[most_buffered_cols];
   std::ptrdiff_t first_col = 0;
   auto right = [&, inner = detail::columns_of<4>(b, w.rows, room)](

@@ -192,6 +192,25 @@ Value *convert(Builder &B, Value *V, Type *Element, bool IsSigned) {
   return B.CreateBitCast(B.CreateShl(Bits, 16), To);
 }
 
+Value *widenHalves(Builder &B, Value *Halves) {
+  Type *T = Halves->getType(), *Words = T->getWithNewType(B.getInt32Ty()),
+       *Floats = T->getWithNewType(B.getFloatTy());
+  auto Word = [&](unsigned Bits) { return ConstantInt::get(Words, Bits); };
+  Value *Bits = B.CreateZExt(
+      B.CreateBitCast(Halves, T->getWithNewType(B.getInt16Ty())), Words);
+  Value *Magnitude = B.CreateAnd(Bits, 0x7fff);
+  // The exponent's bias grows by 112; infinity and NaN keep the top exponent.
+  Value *Rebias = B.CreateSelect(B.CreateICmpSLT(Magnitude, Word(0x7c00)),
+                                 Word(112 << 23), Word(224 << 23));
+  Value *Normal = B.CreateAdd(B.CreateShl(Magnitude, 13), Rebias);
+  Value *Subnormal = B.CreateFMul(B.CreateSIToFP(Magnitude, Floats),
+                                  ConstantFP::get(Floats, 0x1p-24));
+  Value *Result = B.CreateSelect(B.CreateICmpSLT(Magnitude, Word(0x400)),
+                                 B.CreateBitCast(Subnormal, Words), Normal);
+  return B.CreateBitCast(
+      B.CreateOr(Result, B.CreateShl(B.CreateAnd(Bits, 0x8000), 16)), Floats);
+}
+
 Value *add(Builder &B, Value *X, Value *Y) {
   if (auto *C = dyn_cast<Constant>(X);
       C && C->isNegativeZeroValue() && !B.getIsFPConstrained())

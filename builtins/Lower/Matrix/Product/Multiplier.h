@@ -72,6 +72,9 @@ struct Multiplier {
 /// Converts the elements of \p V to \p Element, which is of the same kind.
 llvm::Value *convert(Builder &B, llvm::Value *V, llvm::Type *Element,
                      bool IsSigned = true);
+/// Converts _Float16 to float in integer arithmetic.
+llvm::Value *widenHalves(Builder &B, llvm::Value *Halves);
+
 llvm::Value *add(Builder &B, llvm::Value *X, llvm::Value *Y);
 
 } // namespace tessera::matrix

@@ -13,6 +13,7 @@
 #include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Product/Panels/Engines.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -92,6 +93,8 @@ void define(Function &F, PanelOp Op, bool IsCompact,
   VectorUnit Unit = isSanitized(F)
                         ? VectorUnit()
                         : VectorUnit::scalable(F).value_or(VectorUnit::of(F));
+  if (Unit.IsScalable)
+    keepScalableMasks(F);
   PanelProduct P = operandsOf(B, F, Op);
   if (Op.HasRows)
     return emitOnRows(B, P, Unit.IsScalable ? VectorUnit::of(F) : Unit);
@@ -164,13 +167,6 @@ Value *createBuffer(Builder &B, uint64_t Bytes) {
   AllocaInst *Slot = Entry.CreateAlloca(ArrayType::get(B.getInt8Ty(), Bytes));
   Slot->setAlignment(CacheLine);
   return Slot;
-}
-
-Value *countOfColumns(Builder &B, Value *Rest, unsigned Most) {
-  Value *Widest = ConstantInt::get(Rest->getType(), Most);
-  Value *Half = B.CreateSub(Rest, B.CreateLShr(Rest, 1));
-  Value *Shared = B.CreateBinaryIntrinsic(Intrinsic::umin, Half, Widest);
-  return B.CreateSelect(B.CreateICmpULE(Rest, Widest), Rest, Shared);
 }
 
 bool lowerPanelOperations(Module &M, bool Optimizes) {

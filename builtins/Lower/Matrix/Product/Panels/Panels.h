@@ -40,11 +40,6 @@ struct PanelProduct {
 /// line.
 llvm::Value *createBuffer(Builder &B, uint64_t Bytes);
 
-/// How many of the \p Rest columns the next tile takes. The last two share
-/// theirs evenly, so that neither has too few sums to keep the multipliers
-/// busy.
-llvm::Value *countOfColumns(Builder &B, llvm::Value *Rest, unsigned Most);
-
 /// Emits \p P on the vectors of \p Target, which may be scalable.
 void emitOnVectors(Builder &B, const PanelProduct &P, const Machine &Target);
 

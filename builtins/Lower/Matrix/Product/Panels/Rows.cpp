@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Multiplies rows of ggml's blocks where they lie. With few columns, that is
+/// Multiplies rows of ggml's blocks where they lie. With one column, that is
 /// faster than turning them into panels.
 ///
 /// A vector holds words of one block of one row. Those of as many rows as it
@@ -27,9 +27,6 @@ namespace {
 
 /// A block starts with its scale, a `_Float16`.
 constexpr unsigned ScaleBytes = 2;
-
-/// More columns at once would not fit 16 registers.
-constexpr unsigned MaxColumns = 3;
 
 /// \p X and \p Y each hold partial sums of \p Run rows, which take turns in
 /// their positions. The result holds those of all these rows in the same way.
@@ -57,11 +54,9 @@ public:
 
 private:
   Value *wordsOfA(Value *Block, unsigned First) const;
-  Vectors sumBlocks(ArrayRef<Value *> OfA, ArrayRef<Value *> OfB) const;
-  void addBlocks(ArrayRef<Value *> OfA, ArrayRef<Value *> OfB,
-                 MutableArrayRef<Value *> Totals) const;
-  void emitTile(ArrayRef<Value *> Starts, Value *Row, Value *Column,
-                unsigned Columns) const;
+  Value *sumBlocks(ArrayRef<Value *> OfA, Value *OfB) const;
+  Value *addBlocks(ArrayRef<Value *> OfA, Value *OfB, Value *Total) const;
+  Value *sumRows(ArrayRef<Value *> Starts, Value *OfB) const;
 
   Builder &B;
   const PanelProduct &P;
@@ -91,79 +86,61 @@ Value *RowMultiplier::wordsOfA(Value *Block, unsigned First) const {
       0x0f0f0f0f);
 }
 
-/// For each block of B, the folded sums of its products with those of A.
-Vectors RowMultiplier::sumBlocks(ArrayRef<Value *> OfA,
-                                 ArrayRef<Value *> OfB) const {
+/// The folded sums of the products of some rows' blocks with one block of B.
+Value *RowMultiplier::sumBlocks(ArrayRef<Value *> OfA, Value *OfB) const {
   if (unsigned Half = OfA.size() / 2) {
-    Vectors Sums = sumBlocks(OfA.take_front(Half), OfB);
-    for (auto [Sum, Rest] : zip(Sums, sumBlocks(OfA.drop_front(Half), OfB)))
-      Sum = fold(B, Sum, Rest, Half);
-    return Sums;
+    Value *First = sumBlocks(OfA.take_front(Half), OfB);
+    return fold(B, First, sumBlocks(OfA.drop_front(Half), OfB), Half);
   }
   Value *Zero = Constant::getNullValue(Rows.of(W.Mul.Sum));
-  Vectors Sums(OfB.size(), W.begin(Zero));
+  Value *Sum = W.begin(Zero);
   for (unsigned First = 0; First < PanelOp::BlockSteps; First += Width) {
-    Value *Words = wordsOfA(OfA.front(), First);
+    Value *X = wordsOfA(OfA.front(), First);
+    Value *Y = Rows.load(W.Mul.Sum, Rows.word(OfB, P.index(First)), nullptr);
     for (unsigned Part : seq(W.Parts)) {
-      Value *X = W.partOfA(B, Words, Part);
-      for (auto [Sum, Block] : zip(Sums, OfB)) {
-        Value *Y =
-            Rows.load(W.Mul.Sum, Rows.word(Block, P.index(First)), nullptr);
-        Sum = W.multiplyAdd(B, Sum, X, W.partOfB(B, Y, Part));
-      }
+      Value *Left = W.partOfA(B, X, Part);
+      Sum = W.multiplyAdd(B, Sum, Left, W.partOfB(B, Y, Part));
     }
   }
-  for (Value *&Sum : Sums)
-    Sum = W.end(B, Sum, Zero);
-  return Sums;
+  return W.end(B, Sum, Zero);
 }
 
-/// Adds to each column's total the products of its block and each row's.
-void RowMultiplier::addBlocks(ArrayRef<Value *> OfA, ArrayRef<Value *> OfB,
-                              MutableArrayRef<Value *> Totals) const {
-  Vectors Sums = sumBlocks(OfA, OfB);
+/// Adds to \p Total the scaled products of each row's block with one of B.
+Value *RowMultiplier::addBlocks(ArrayRef<Value *> OfA, Value *OfB,
+                                Value *Total) const {
+  Value *Sum = sumBlocks(OfA, OfB);
   Value *Scales = PoisonValue::get(Rows.of(B.getInt16Ty()));
   for (auto [Row, Block] : enumerate(OfA))
     Scales = B.CreateInsertElement(
         Scales, B.CreateAlignedLoad(B.getInt16Ty(), Block, Align()), Row);
-  Scales = W.widen(B, Scales);
 
-  for (auto [Total, Sum, Block] : zip(Totals, Sums, OfB)) {
-    Value *Trailer = Rows.word(Block, P.index(PanelOp::BlockSteps));
-    Value *Scale = B.CreateAlignedLoad(P.resultType(), Trailer, Align());
-    Value *SumOfB =
-        B.CreateAlignedLoad(W.Mul.Sum, Rows.word(Trailer, P.index(1)), Align());
-    Value *Excess = Rows.splat(B.CreateMul(SumOfB, B.getInt32(W.excessOfA())));
-    Value *Term = B.CreateSIToFP(B.CreateSub(Sum, Excess), Total->getType());
-    Term = B.CreateFMul(Term, Rows.splat(Scale));
-    Total = B.CreateIntrinsic(Total->getType(), Intrinsic::fmuladd,
-                              {Term, Scales, Total});
-  }
+  Value *Trailer = Rows.word(OfB, P.index(PanelOp::BlockSteps));
+  Value *Scale = B.CreateAlignedLoad(P.resultType(), Trailer, Align());
+  Value *SumOfB =
+      B.CreateAlignedLoad(W.Mul.Sum, Rows.word(Trailer, P.index(1)), Align());
+  Value *Excess = Rows.splat(B.CreateMul(SumOfB, B.getInt32(W.excessOfA())));
+  Sum = B.CreateSIToFP(B.CreateSub(Sum, Excess), Total->getType());
+  Sum = B.CreateFMul(Sum, Rows.splat(Scale));
+  return B.CreateIntrinsic(Total->getType(), Intrinsic::fmuladd,
+                           {Sum, W.widen(B, Scales), Total});
 }
 
-/// \p Starts are the first blocks of the rows from \p Row on.
-void RowMultiplier::emitTile(ArrayRef<Value *> Starts, Value *Row,
-                             Value *Column, unsigned Columns) const {
-  auto Each = [&](Value *First, Value *Stride) {
-    return map_to_vector(seq(Columns), [&](unsigned I) {
-      return B.CreatePtrAdd(
-          First, B.CreateMul(B.CreateAdd(Column, P.index(I)), Stride));
-    });
-  };
+/// The products of the rows at \p Starts with the column at \p OfB.
+Value *RowMultiplier::sumRows(ArrayRef<Value *> Starts, Value *OfB) const {
   unsigned BytesOfA = ScaleBytes + 4 * PanelOp::BlockSteps * bitsOf(P.Op.A) / 8;
   Value *Blocks = B.CreateUDiv(P.Steps, P.index(PanelOp::BlockSteps));
-  Vectors Totals(Columns, Constant::getNullValue(Rows.of(P.resultType())));
-  emitLoop(B, P.index(0), Totals, [&](Value *&Block) {
+  Value *Total = Constant::getNullValue(Rows.of(P.resultType()));
+  emitLoop(B, P.index(0), Total, [&](Value *&Block) {
     Value *Offset = B.CreateMul(Block, P.index(BytesOfA));
     Vectors OfA = map_to_vector(
         Starts, [&](Value *Start) { return B.CreatePtrAdd(Start, Offset); });
-    Value *OfB = Rows.word(P.B, B.CreateMul(Block, P.index(PanelOp::BlockOfB)));
-    addBlocks(OfA, Each(OfB, P.ColumnOfB), Totals);
+    Total = addBlocks(
+        OfA, Rows.word(OfB, B.CreateMul(Block, P.index(PanelOp::BlockOfB))),
+        Total);
     Block = B.CreateNUWAdd(Block, P.index(1));
     return B.CreateICmpNE(Block, Blocks);
   });
-  Vectors To = Each(Rows.word(P.C, Row), P.ColumnOfC);
-  Rows.finish(Totals, To, Rows.first(B.CreateSub(P.M, Row)));
+  return Total;
 }
 
 void RowMultiplier::emit() {
@@ -176,11 +153,12 @@ void RowMultiplier::emit() {
       return B.CreatePtrAdd(P.A, B.CreateMul(Index, P.PanelOfA));
     });
     emitLoop(B, P.index(0), {}, [&](Value *&Column) {
-      Value *Count = countOfColumns(B, B.CreateSub(P.N, Column), MaxColumns);
-      emitSwitch(
-          B, B.CreateSub(Count, P.index(1)), MaxColumns, {},
-          [&](unsigned Case) { emitTile(Starts, Row, Column, Case + 1); });
-      Column = B.CreateNUWAdd(Column, Count);
+      Value *Total = sumRows(
+          Starts, B.CreatePtrAdd(P.B, B.CreateMul(Column, P.ColumnOfB)));
+      Value *OfC = B.CreatePtrAdd(P.C, B.CreateMul(Column, P.ColumnOfC));
+      OfC = Rows.word(OfC, Row);
+      Rows.finish({Total}, OfC, Rows.first(B.CreateSub(P.M, Row)));
+      Column = B.CreateNUWAdd(Column, P.index(1));
       return B.CreateICmpNE(Column, P.N);
     });
     Row = B.CreateNUWAdd(Row, Rows.length());

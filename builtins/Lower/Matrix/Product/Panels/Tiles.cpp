@@ -199,7 +199,12 @@ Value *Tiler::emitOtherTile(const Columns &Here, Value *Row) const {
 void Tiler::emit() {
   Buffer = createBuffer(B, Main.Columns * BufferStride);
   emitLoop(B, P.index(0), {}, [&](Value *&First) {
-    Value *Count = countOfColumns(B, B.CreateSub(P.N, First), Main.Columns);
+    // The last two slivers share their columns evenly, so that neither is left
+    // with too few sums to keep the multipliers busy.
+    Value *Rest = B.CreateSub(P.N, First), *Widest = P.index(Main.Columns);
+    Value *Half = B.CreateSub(Rest, B.CreateLShr(Rest, 1));
+    Value *Shared = B.CreateBinaryIntrinsic(Intrinsic::umin, Half, Widest);
+    Value *Count = B.CreateSelect(B.CreateICmpULE(Rest, Widest), Rest, Shared);
     Columns Here{Steps.prepare(First, Count, Main.Columns),
                  B.CreatePtrAdd(P.C, B.CreateMul(First, P.ColumnOfC)), Count};
 
