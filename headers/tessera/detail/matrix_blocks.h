@@ -220,7 +220,7 @@ static void multiply_blocks(result<C> to, block_view<Block> a, Right b) {
   using element = block_element<Block>;
   const std::ptrdiff_t blocks = a.cols / 32;
   [[clang::uninitialized]] scratch<40 << 10> room_of_a;
-  [[clang::uninitialized]] scratch<8 << 10> room_of_b;
+  [[clang::uninitialized]] room_of_columns room_of_b;
 
   auto left = [&](std::ptrdiff_t row, std::ptrdiff_t height,
                   std::ptrdiff_t step,
@@ -235,7 +235,7 @@ static void multiply_blocks(result<C> to, block_view<Block> a, Right b) {
   };
   auto right = [&](std::ptrdiff_t col, std::ptrdiff_t width) {
     const std::ptrdiff_t column = bytes_in<summed_block>(blocks);
-    auto *copy = room_of_b.template take<summed_block>(width * column);
+    auto *copy = room_of_b.take<summed_block>(width * column);
     for (std::ptrdiff_t j = 0; j < width; ++j)
       for (std::ptrdiff_t block = 0; block < blocks; ++block) {
         summed_block &out = copy[j * blocks + block];

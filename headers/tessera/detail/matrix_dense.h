@@ -40,13 +40,13 @@ inline constexpr bool are_summed_in = [] {
 /// The product as sums along rows of `a` and columns of `b`, which are runs of
 /// at least a cache line. With so few columns, turning `a` would take longer.
 template <class T, class C>
-static void multiply_by_dots(result<C> to, matrix_view<const T> a,
-                             matrix_view<const T> b) {
+[[gnu::noinline]] static void
+multiply_by_dots(result<C> to, matrix_view<const T> a, matrix_view<const T> b) {
 #pragma clang fp contract(fast)
   constexpr int width = words_of<T>::rows, height = 4;
   using vector = vector_of<T, width>;
   using position = std::make_signed_t<typename words_of<T>::word>;
-  [[clang::uninitialized]] scratch<4 << 10> room;
+  [[clang::uninitialized]] room_of_columns room;
   const columns<T> right = detail::to_columns<T, 1>(b, /*is_slow=*/true, room);
 
   // The last vector reaches back, and counts only the terms that are new.
@@ -98,9 +98,7 @@ static void multiply_by_dots(result<C> to, matrix_view<const T> a,
 #pragma unroll
       for (int i = 0; i < height; ++i)
         if (i < count)
-          to.beta == 0
-              ? to.template put<false>(to.c(row + i, j), quarters[0][i])
-              : to.template put<true>(to.c(row + i, j), quarters[0][i]);
+          to.put(to.c(row + i, j), quarters[0][i], to.beta != 0);
     }
   }
 }
@@ -117,8 +115,9 @@ constexpr bool suits_dots(const matrix_view<A> &a, const matrix_view<B> &b) {
 
 /// The product with the rows of `a` in the positions of vectors.
 template <class A, class B, class C>
-static void multiply_on_panels(result<C> to, matrix_view<const A> a,
-                               matrix_view<const B> b) {
+[[gnu::noinline]] static void multiply_on_panels(result<C> to,
+                                                 matrix_view<const A> a,
+                                                 matrix_view<const B> b) {
   using words = words_of<A>;
   if constexpr (std::is_same_v<A, B> && std::is_floating_point_v<A> &&
                 sizeof(A) >= 4)
@@ -154,7 +153,7 @@ static void multiply_on_panels(result<C> to, matrix_view<const A> a,
     size.rows = a.cols <= 96 * words::depth ? 4 * words::rows : words::rows;
 
   [[clang::uninitialized]] scratch<32 << 10> room_of_a;
-  [[clang::uninitialized]] scratch<8 << 10> room_of_b;
+  [[clang::uninitialized]] room_of_columns room_of_b;
   auto left = [&](std::ptrdiff_t row, std::ptrdiff_t height,
                   std::ptrdiff_t step, std::ptrdiff_t steps) -> panels<A> {
     const std::ptrdiff_t k = step * words::depth;

@@ -90,6 +90,8 @@ private:
   alignas(panel_bytes) unsigned char local[OnStack];
 };
 
+using room_of_columns = scratch<8 << 10>;
+
 template <class T, int Count>
 using vector_of = T __attribute__((ext_vector_type(Count)));
 
@@ -143,9 +145,9 @@ template <class Word> struct half_panel {
 /// apart, to steps that are `pitch` bytes apart. It fills whole halves of a
 /// panel.
 template <class Word>
-static void turn_words(void *to, std::ptrdiff_t pitch, const void *from,
-                       std::ptrdiff_t stride, std::ptrdiff_t count,
-                       std::ptrdiff_t steps) {
+[[gnu::noinline]] static void
+turn_words(void *to, std::ptrdiff_t pitch, const void *from,
+           std::ptrdiff_t stride, std::ptrdiff_t count, std::ptrdiff_t steps) {
   using half = half_panel<Word>;
   for (std::ptrdiff_t row = 0; row < count; row += half::rows) {
     half rows(static_cast<const char *>(from) + row * stride, stride,
@@ -198,7 +200,8 @@ TESSERA_DETAIL_INLINE void interleave(T *to, const T *from,
 /// Writes `a` as panels that are `pitch` bytes apart. Zeros fill the last step.
 /// The rows beyond the matrix get any values, or none.
 template <class T>
-static void pack_panels(T *to, std::ptrdiff_t pitch, matrix_view<const T> a) {
+[[gnu::noinline]] static void pack_panels(T *to, std::ptrdiff_t pitch,
+                                          matrix_view<const T> a) {
   using words = words_of<T>;
   constexpr std::ptrdiff_t depth = words::depth, height = words::rows;
   const std::ptrdiff_t whole = a.cols / depth;
@@ -240,20 +243,17 @@ static void pack_panels(T *to, std::ptrdiff_t pitch, matrix_view<const T> a) {
   }
 }
 
-/// `b` in a form that the builtin reads. That is a copy in `room`, unless `b`
-/// has such a form already and `is_slow` does not hold.
-template <class T, std::ptrdiff_t Depth, class Room>
-static columns<T> to_columns(matrix_view<const T> b, bool is_slow, Room &room) {
-  if (detail::runs_down(b) ? b.rows % Depth == 0 : Depth == 1 && !is_slow)
-    return {b.data, bytes_in<T>(Depth == 1 ? b.row_stride : Depth),
-            bytes_in<T>(b.col_stride)};
-
+/// A copy of `b` in `room`, in a form that the builtin reads.
+template <class T, std::ptrdiff_t Depth>
+[[gnu::noinline]] static columns<T> copy_columns(matrix_view<const T> b,
+                                                 room_of_columns &room) {
   // An odd number of cache lines puts neighbouring columns in different sets.
   const std::ptrdiff_t pitch =
       (pieces(bytes_in<T>(b.rows + Depth - 1), panel_bytes) | 1) * panel_bytes;
-  T *to = room.template take<T>(pitch * b.cols);
+  T *to = room.take<T>(pitch * b.cols);
   using words = words_of<T>;
-  if (detail::runs_down(b)) {
+  if (Depth != 1 && detail::runs_down(b)) {
+#pragma nounroll
     for (std::ptrdiff_t j = 0; j < b.cols; ++j)
       __builtin_memcpy(detail::plus_bytes(to, j * pitch), &b(0, j),
                        static_cast<std::size_t>(b.rows) * sizeof(T));
@@ -275,9 +275,20 @@ static columns<T> to_columns(matrix_view<const T> b, bool is_slow, Room &room) {
       }
   }
   for (std::ptrdiff_t j = 0; j < b.cols; ++j)
+#pragma clang loop vectorize(disable) unroll(disable)
     for (std::ptrdiff_t k = b.rows; k % Depth; ++k)
       detail::plus_bytes(to, j * pitch)[k] = T();
   return {to, bytes_in<T>(Depth), pitch};
+}
+
+/// `b` itself, if the builtin can read it and `is_slow` does not hold.
+template <class T, std::ptrdiff_t Depth>
+TESSERA_DETAIL_INLINE columns<T>
+to_columns(matrix_view<const T> b, bool is_slow, room_of_columns &room) {
+  if (detail::runs_down(b) ? b.rows % Depth != 0 : Depth != 1 || is_slow)
+    return detail::copy_columns<T, Depth>(b, room);
+  return {b.data, bytes_in<T>(Depth == 1 ? b.row_stride : Depth),
+          bytes_in<T>(b.col_stride)};
 }
 
 } // namespace tessera::detail

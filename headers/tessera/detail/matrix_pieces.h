@@ -40,31 +40,45 @@ template <class C> struct result {
   result transposed() const { return {c.transposed(), alpha, beta}; }
 
   /// Writes the element at `to`, given that of `A * B`.
-  template <bool ReadsC, class Sum>
-  __attribute__((always_inline)) void put(C &to, Sum product) const {
+  template <class Sum>
+  __attribute__((always_inline)) void put(C &to, Sum product,
+                                          bool reads_c) const {
     using T = typename wrapping<sum_t<C>>::type;
     T value = static_cast<T>(alpha) * static_cast<T>(product);
-    if constexpr (ReadsC)
+    if (reads_c)
       value += static_cast<T>(beta) * static_cast<T>(to);
     to = static_cast<C>(value);
   }
 };
 
-/// Writes `height` by `width` elements from (`row`, `col`) on. `line(j)` gives
-/// the function from `i` to the element of `A * B` at (`row + i`, `col + j`).
+/// Writes `to`, where `line(j)(i)` is the element of `A * B` at (`i`, `j`).
 template <class C, class Line>
-TESSERA_DETAIL_INLINE void put_block(result<C> to, std::ptrdiff_t row,
-                                     std::ptrdiff_t col, std::ptrdiff_t height,
-                                     std::ptrdiff_t width, Line line) {
-  auto put = [&](auto reads_c, std::ptrdiff_t j) {
-    C *__restrict out = &to.c(row, col + j);
+TESSERA_DETAIL_INLINE void put_each(result<C> to, Line line) {
+  for (std::ptrdiff_t j = 0; j < to.c.cols; ++j) {
     const auto element = line(j);
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (std::ptrdiff_t i = 0; i < to.c.rows; ++i)
+      to.put(to.c(i, j), element(i), to.beta != 0);
+  }
+}
+
+/// The same in vectors, if the columns are runs. Clearing a column that is not
+/// to be read takes less code than a second loop does.
+template <class C, class Line>
+TESSERA_DETAIL_INLINE void put_runs(result<C> to, Line line) {
+  if (to.c.row_stride != 1)
+    return detail::put_each(to, line);
+  for (std::ptrdiff_t j = 0; j < to.c.cols; ++j) {
+    const auto element = line(j);
+    [&](C *__restrict out) {
+      if (to.beta == 0)
+        __builtin_memset(out, 0,
+                         static_cast<std::size_t>(to.c.rows) * sizeof(C));
 #pragma clang loop unroll(disable) interleave(disable)
-    for (std::ptrdiff_t i = 0; i < height; ++i)
-      to.template put<reads_c>(out[i * to.c.row_stride], element(i));
-  };
-  for (std::ptrdiff_t j = 0; j < width; ++j)
-    to.beta == 0 ? put(std::false_type(), j) : put(std::true_type(), j);
+      for (std::ptrdiff_t i = 0; i < to.c.rows; ++i)
+        to.put(out[i], element(i), /*reads_c=*/true);
+    }(&to.c(0, j));
+  }
 }
 
 /// The most rows, columns and steps of one piece.
@@ -141,20 +155,27 @@ multiply_in_pieces(result<C> to, std::ptrdiff_t steps, piece_size size,
                        columns_from(step));
         sums.beta = 1;
       }
-      if (!is_direct)
-        detail::put_block(to, row, col, height, width, [&](std::ptrdiff_t j) {
-          return [from = buffer + j * pitch, of = adjust(row, col + j)](
-                     std::ptrdiff_t i) { return of(i, from[i]); };
-        });
+      if (is_direct)
+        continue;
+      const result<C> part{c.block(row, col, height, width), to.alpha, to.beta};
+      auto line = [&](std::ptrdiff_t j) {
+        return [from = buffer + j * pitch, of = adjust(row, col + j)](
+                   std::ptrdiff_t i) { return of(i, from[i]); };
+      };
+      if constexpr (may_be_direct)
+        detail::put_each(part, line);
+      else
+        detail::put_runs(part, line);
     }
   }
 }
 
 /// The `right` of multiply_in_pieces for a matrix of numbers, of which `Depth`
 /// go into a step.
-template <std::ptrdiff_t Depth, class T, class Room>
+template <std::ptrdiff_t Depth, class T>
 TESSERA_DETAIL_INLINE auto columns_of(matrix_view<const T> b,
-                                      std::ptrdiff_t rows_of_a, Room &room) {
+                                      std::ptrdiff_t rows_of_a,
+                                      room_of_columns &room) {
   // Rows that lie far apart, or in few sets of the cache, are worth a copy if
   // several tiles read them.
   const std::ptrdiff_t pitch = bytes_in<T>(magnitude(b.row_stride));

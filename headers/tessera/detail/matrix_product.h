@@ -166,14 +166,11 @@ TESSERA_DETAIL_INLINE void dispatch(result<C> to, const A &a, const B &b) {
 
 /// Writes to `to` the elements that `from` has, or zeros if it has no data.
 template <class C>
-[[gnu::cold]] static void put_all(result<C> to, matrix_view<const C> from) {
-  for (std::ptrdiff_t j = 0; j < to.c.cols; ++j)
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (std::ptrdiff_t i = 0; i < to.c.rows; ++i) {
-      const C value = from.data ? from(i, j) : C();
-      to.beta == 0 ? to.template put<false>(to.c(i, j), value)
-                   : to.template put<true>(to.c(i, j), value);
-    }
+[[gnu::cold, gnu::noinline]] static void put_all(result<C> to,
+                                                 matrix_view<const C> from) {
+  detail::put_each(to, [&](std::ptrdiff_t j) {
+    return [&, j](std::ptrdiff_t i) { return from.data ? from(i, j) : C(); };
+  });
 }
 
 template <class A, class B, class C>

@@ -235,10 +235,11 @@ constexpr piece_size piece_of_weights(const matrix_view<const B> &b) {
 
 /// Floating-point weights.
 template <class T, class B, class C>
-static void multiply_packed(result<C> to, const packed_storage<T> &w,
-                            matrix_view<const B> b) {
+[[gnu::noinline]] static void multiply_packed(result<C> to,
+                                              const packed_storage<T> &w,
+                                              matrix_view<const B> b) {
   constexpr std::ptrdiff_t depth = words_of<T>::depth;
-  [[clang::uninitialized]] scratch<8 << 10> room;
+  [[clang::uninitialized]] room_of_columns room;
   detail::multiply_in_pieces<sum_t<C>>(
       to, pieces(w.cols, depth), detail::piece_of_weights<T>(b),
       w.panels_from(0), detail::columns_of<depth>(b, w.rows, room));
@@ -250,7 +251,7 @@ template <class Sum, class T, class B, class C, class Adjust>
 TESSERA_DETAIL_INLINE void
 multiply_bytes(result<C> to, const packed_storage<T> &w, std::ptrdiff_t first,
                matrix_view<const B> b, Adjust adjust) {
-  [[clang::uninitialized]] scratch<8 << 10> room;
+  [[clang::uninitialized]] room_of_columns room;
   typename wrapping<Sum>::type column_sums[most_buffered_cols];
   std::ptrdiff_t first_col = 0;
   auto right = [&, inner = detail::columns_of<4>(b, w.rows, room)](
@@ -263,6 +264,7 @@ multiply_bytes(result<C> to, const packed_storage<T> &w, std::ptrdiff_t first,
       const B *terms = detail::plus_bytes(all.data, j * all.column);
       typename wrapping<Sum>::type sum = 0;
       if (w.has_zeros)
+#pragma clang loop unroll(disable)
         for (std::ptrdiff_t k = 0; k < b.rows; ++k)
           sum += static_cast<decltype(sum)>(terms[k]);
       column_sums[j] = sum;

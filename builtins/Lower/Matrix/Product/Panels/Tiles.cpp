@@ -42,7 +42,8 @@ bool fits(TileSize Size, const WordMultiplier &W, const VectorUnit &Unit) {
 /// The tile that loads the least for each multiplication. Each column's address
 /// takes a register, and each height and width below it takes code.
 TileSize chooseTile(const WordMultiplier &W, const Machine &Target) {
-  constexpr unsigned MaxStrips = 4, MaxColumns = 6;
+  // Scaled sums come with as many totals.
+  unsigned MaxStrips = W.Op.isScaled() ? 2 : 4, MaxColumns = 6;
   TileSize Best{1, 1};
   auto Reuse = [&](TileSize Size) {
     return double(Size.Strips * Size.Columns) / (Size.Strips + Size.Columns);
