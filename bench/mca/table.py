@@ -27,7 +27,6 @@ ROWS = [
     Row(X86, "alderlake", S8, "vpdpbusd", 32),
     Row(X86, "arrowlake", S8, "vpdpbssd", 32),
     Row(X86, "sapphirerapids", U8, "vpdpbusd", 64),
-    Row(X86, "znver4", BF16, "vdpbf16ps", 32),
     Row(ARM, "neoverse-n1", F32, "fmla", 4),
     Row(ARM, "neoverse-n1", S16, "smlal", 4),
     Row(ARM, "neoverse-n1", S8, "sdot", 16),

@@ -52,6 +52,13 @@ constexpr Row Rows[] = {
     {"bf16", Row::MMLA, "bfmmla", BF16, BF16, aarch64_neon_bfmmla, aarch64_sve_bfmmla}};
 // clang-format on
 
+/// By LLVM's models, MMLA takes twice the time of a dot product on Ampere's
+/// first cores and on Oryon. It has no model of Apple's.
+bool gainsFromMMLA(StringRef CPU) {
+  return !is_contained({"ampere1", "ampere1a", "oryon-1"}, CPU) &&
+         !CPU.starts_with("apple-");
+}
+
 bool mayUse(Row::Family Unit, const Function &F, const Processor &P) {
   bool WantsTiles = Options::of(F).CPU == CPUUnit::Matrix;
   switch (Unit) {
@@ -64,7 +71,8 @@ bool mayUse(Row::Family Unit, const Function &F, const Processor &P) {
     return WantsTiles && P.meets("aarch64") && !mayHoldZA(F) &&
            !F.hasFnAttribute("aarch64_pstate_sm_compatible");
   case Row::MMLA:
-    return P.meets("aarch64 neon") && !mayStream(F);
+    return P.meets("aarch64 neon") && !mayStream(F) &&
+           gainsFromMMLA(tuningOf(F));
   }
   llvm_unreachable("unknown family");
 }

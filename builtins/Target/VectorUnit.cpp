@@ -160,11 +160,6 @@ StringRef attribute(const Function &F, StringRef Name) {
   return F.getFnAttribute(Name).getValueAsString();
 }
 
-StringRef tuningOf(const Function &F) {
-  StringRef CPU = attribute(F, "tune-cpu");
-  return CPU.empty() ? attribute(F, "target-cpu") : CPU;
-}
-
 /// Whether \p F can use SVE, on vectors that may have more than 128 bits.
 bool hasLongSVE(const Function &F, const Processor &P) {
   if (isStreaming(F))
@@ -243,6 +238,11 @@ VectorUnit describe(const Processor &P, const RegisterRow &Row,
 }
 
 } // namespace
+
+StringRef tuningOf(const Function &F) {
+  StringRef CPU = attribute(F, "tune-cpu");
+  return CPU.empty() ? attribute(F, "target-cpu") : CPU;
+}
 
 bool isSanitized(const Function &F) {
   return F.hasFnAttribute(Attribute::SanitizeAddress) ||

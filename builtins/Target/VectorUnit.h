@@ -99,6 +99,9 @@ bool isStreaming(const llvm::Function &F);
 /// Whether \p F, or a caller of it, may have live state in SME's registers.
 bool mayHoldZA(const llvm::Function &F);
 
+/// The processor that \p F is tuned for.
+llvm::StringRef tuningOf(const llvm::Function &F);
+
 /// Whether a sanitizer must see each access of \p F.
 bool isSanitized(const llvm::Function &F);
 

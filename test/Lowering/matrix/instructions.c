@@ -12,6 +12,9 @@
 // RUN: %{x86} -march=sapphirerapids -DA=s8 -DB=s8 -DC=int | %{uses}=vpdpbusd
 // RUN: %{x86} -march=alderlake -DA=u8 -DB=u8 -DC=int | %{uses}=vpdpbusd
 // RUN: %{x86} -march=znver4 -DA=short -DB=short -DC=int | %{uses}=vpdpwssd
+// RUN: %{x86} -march=arrowlake-s -DA=s8 -DB=s8 -DC=int | %{uses}=vpdpbssd
+// RUN: %{x86} -march=diamondrapids -DA=u8 -DB=u8 -DC=int | %{uses}=vpdpbuud
+// RUN: %{x86} -march=diamondrapids -DA=_Float16 -DB=_Float16 -DC=float | %{uses}=vdpphps
 // RUN: %{x86} -DA=s8 -DB=s8 -DC=int | %{uses}=pmaddwd
 // RUN: %{arm} -march=armv8.6-a -DA=__bf16 -DB=__bf16 -DC=float | %{uses}=bfdot
 // RUN: %{arm} -march=armv8.6-a -DA=s8 -DB=u8 -DC=int | %{uses}=usdot

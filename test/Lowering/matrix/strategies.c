@@ -15,6 +15,7 @@
 // RUN: %{x86} %{tiles} -march=icelake-server | %{none}
 
 // RUN: %{arm} -mcpu=neoverse-n1 | %{none}
+// RUN: %{arm} -mcpu=oryon-1 | %{none}
 // RUN: %{arm} -mcpu=neoverse-v2 | %{only},BYTES -DBYTES='smmla in vectors'
 // RUN: %{arm} -march=armv8.2-a+sve -msve-vector-bits=128 | %{none}
 // RUN: %{arm} -march=armv8.2-a+sve -fsanitize=thread | %{none}

@@ -44,7 +44,8 @@ else
   "${plain[@]}" "$out.o" "$out.driver.o" -lm -o "$out"
 fi
 for pattern in "${patterns[@]}"; do
-  grep -Eq "\b$pattern" "$out.text" || { echo "no $pattern in $out.text"; exit 1; }
+  # A function's name may hold that of its instruction.
+  grep -v __tessera "$out.text" | grep -Eq "\b$pattern" || { echo "no $pattern in $out.text"; exit 1; }
 done
 
 for bits in ${LENGTHS:-128}; do

@@ -116,7 +116,12 @@ Tile Tiler::tileAt(Value *Row, TileSize Size, bool IsWhole) const {
   unsigned InOnePanel = Target.Unit.IsScalable
                             ? 1
                             : std::min(Main.Strips, PanelRows / W.Mul.Width);
-  Tile T{{}, Vectors(Size.Strips, Rows.whole()), Size.Columns};
+  // RISC-V has one register for masks. A mask that outlived the tile would be
+  // kept in another, and copied in every step.
+  Value *Mask = Target.Unit.IsScalable && Target.Unit.TakesScalars
+                    ? Rows.first(B.CreateSub(P.M, Row))
+                    : Rows.whole();
+  Tile T{{}, Vectors(Size.Strips, Mask), Size.Columns};
   Value *First = Row;
   for (unsigned I : seq(Size.Strips)) {
     First = B.CreateNUWAdd(Row, Rows.length(I));
