@@ -63,7 +63,8 @@ for feature, present in {
     "cuobjdump": shutil.which("cuobjdump", path=path),
     "eigen": Path("/usr/include/eigen3/Eigen").exists(),
     "gdb": shutil.which("gdb"),
-    "slow": os.environ.get("TESSERA_SLOW_TESTS"),
+    "long": os.environ.get("TESSERA_SLOW_TESTS"),
+    "slow": os.environ.get("TESSERA_SLOW_TESTS") not in (None, "", "long"),
 }.items():
     if present:
         config.available_features.add(feature)

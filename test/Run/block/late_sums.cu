@@ -1,4 +1,5 @@
 // Sums that arrive late, in wgmma's registers or in tensor memory, under all kinds of control flow.
+// REQUIRES: long
 // RUN: for flags in sm_100a "sm_100a -O3 --seed=1" "sm_100a -O1" "sm_100a -fno-inline" sm_90a sm_80; do \
 // RUN:   %simulate --arch=$flags %s || exit 1; done
 
