@@ -1,7 +1,7 @@
 # `ninja bench-cliffs` builds and runs it.
 set(compile ${TESSERA_CLANGXX} -std=c++17 -march=native -fplugin=$<TARGET_FILE:tessera>)
 set(objects)
-foreach(part Main:O2 Loops:O3 RowMajor:O3 Subscripts:O2 Subscripts:O3 Wmma:O3)
+foreach(part Main:O2 Loops:O3 RowMajor:O3 Spellings:O3 Subscripts:O2 Subscripts:O3 Wmma:O3)
   string(REGEX MATCH "(.*):(.*)" part ${part})
   set(object ${CMAKE_MATCH_1}-${CMAKE_MATCH_2}.o)
   add_custom_command(OUTPUT ${object}

@@ -171,6 +171,7 @@ void lower(Function &F, FunctionAnalysisManager &Analyses, bool Optimizes) {
   if (Optimizes && !F.hasOptNone())
     moveTransposes(F, Analyses.getResult<LoopAnalysis>(F));
   orderChains(F);
+  narrowFactors(F);
   if (any_of(instructions(F),
              [](Instruction &I) { return Product::match(&I).has_value(); }))
     F.addFnAttr(HadProducts);

@@ -13,6 +13,7 @@
 
 #include "Lower/Wmma/OneLane.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
+#include "Lower/Matrix/Prepare/Lines.h"
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Multiply.h"
 #include "Lower/Wmma/Narrow.h"
@@ -234,6 +235,11 @@ Value *reduce(Builder &B, const WmmaOp &Op, CallInst &Call) {
         ByRows ? Line : Place,
         B.CreateMul(ByRows ? Place : Line, B.getInt32(F.rows())));
   };
+  if (Length(From) == 1 && Length(To) > 1 && !isFormat(From.Type) &&
+      !isFormat(To.Type))
+    return matrix::repeatLine(
+        B, castElements(B, Call.getArgOperand(0), From.Type, To.Type),
+        {To.rows(), To.columns()}, /*IsColumn=*/ByRows);
   Element Wide = sumTypeOf(From.Type);
   Buffer Source(B, Call.getArgOperand(0)),
       Result(B, Constant::getNullValue(Call.getType()));

@@ -39,6 +39,16 @@ VERSION(target("avx512bf16"), brain, float, __bf16, __bf16)
 VERSION(cpu_specific(haswell), wide, double, double, double)
 // X86-DAG: vpdpwssd {{.*}}ymm
 VERSION(target("arch=alderlake"), words, int, short, short)
+
+// RUN: %{x86} -O2 -DN=32 -fopenmp && FileCheck %s --check-prefix=OPENMP < %t.s
+// OPENMP: vpmullq {{.*}}zmm
+[[gnu::target("avx512dq")]] void threads(tile<long> *m, int count) {
+#ifdef _OPENMP
+#pragma omp parallel for
+  for (int i = 0; i < count; ++i)
+    m[i] = m[i] * m[i];
+#endif
+}
 #else
 // ARM-DAG: sdot
 VERSION(target_clones("dotprod", "default"), whole, int, signed char,

@@ -60,6 +60,24 @@ KERNEL void bytes(int *c, const unsigned char *a, const signed char *b) {
                                       load<M, N>(c)));
 }
 
+// Without the builtin, bytes get its instruction too.
+// CHECK-LABEL: {{^}}widened:
+// CHECK: vpmaddwd
+KERNEL void widened(int *c, const unsigned char *a, const signed char *b) {
+  STORE(c, N,
+        load<M, N>(c) - matrix<int, M, K>(load<M, K>(a)) *
+                            matrix<int, K, N>(load<K, N>(b)));
+}
+
+// One row fills no vector, and the order of its terms must stay.
+// CHECK-LABEL: {{^}}row:
+// CHECK-NOT: mulss
+// CHECK: .cfi_endproc
+KERNEL void row(float *c, const float *a, const float *b) {
+  *(matrix<float, 1, N> *)c =
+      *(const matrix<float, 1, K> *)a * *(const matrix<float, K, N> *)b;
+}
+
 constexpr int size = 70 * 70;
 float a[size], b[size], c[size], d[size];
 
@@ -115,4 +133,9 @@ int main() {
     return sum;
   };
   EXPECT_EACH(M, N, w, exact(i, j));
+  widened(w, u, s);
+  EXPECT_EACH(M, N, w, i * N + j);
+
+  row(c, a, b);
+  EXPECT_EACH(1, N, c, dot(a, b + j * K, 1));
 }

@@ -58,6 +58,18 @@ bool hasOneReader(const Instruction *I, const Statement &S) {
           count_if(S.Fused, isComparedAndSelected) < MaxDoubled);
 }
 
+/// Whether only elementwise operations lie between a product and \p V.
+bool endsProduct(Value *V, unsigned &Budget) {
+  if (Product::match(V))
+    return true;
+  if (!isElementwise(V) || Budget == 0)
+    return false;
+  --Budget;
+  return any_of(inputsOf(*cast<Instruction>(V)), [&](Value *Operand) {
+    return Operand->hasOneUse() && endsProduct(Operand, Budget);
+  });
+}
+
 class StatementBuilder {
 public:
   StatementBuilder(Shapes &Matrices, Slots &Storage, AAResults &AA)
@@ -154,6 +166,13 @@ bool StatementBuilder::canFuse(Instruction *I, const Statement &S,
       S.Fused.size() >= MaxFused || !fitsUser(I, S))
     return false;
   if (Product::match(I) && (S.Multiplication || !IsInPlace))
+    return false;
+  // Each tile of a product would gather its part element by element.
+  if (unsigned Budget = MaxFused;
+      IsInPlace && matchTranspose(I) && Matrices.isLarge(I) &&
+      (S.Multiplication ||
+       endsProduct(matchStore(S.Root) ? S.Root->getOperand(0) : S.Root,
+                   Budget)))
     return false;
   // A call may change the rounding mode, or test for exceptions.
   if ((isa<ConstrainedFPIntrinsic>(I) ||

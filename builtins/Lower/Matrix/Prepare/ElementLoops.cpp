@@ -8,7 +8,7 @@
 /// Turns a loop that does the same to each element of a large variable, as in
 ///
 ///   for (int i = 0; i < c.num_elements; ++i)
-///     c.x[i] = alpha * sums.x[i] + beta * c.x[i];
+///     c.x[i] = alpha * sums.x[i] + beta * c.x[i] + bias[c.col(i)];
 ///
 /// into operations on whole matrices. Those join the product before them, and
 /// do not care whether it is transposed.
@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Analysis/Shapes.h"
+#include "Lower/Matrix/Prepare/Lines.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -60,12 +61,23 @@ public:
   void raise(SmallPtrSetImpl<Value *> &Variables);
 
 private:
-  Value *baseOf(Instruction *Access) const;
-  const SCEVConstant *offsetOf(Instruction *Access, const SCEV *Start) const;
+  struct Access {
+    /// The address in the first trip.
+    const SCEV *Start;
+    /// Zero if each trip takes the next element. Else it loads from one row or
+    /// column, which a matrix of so many rows repeats.
+    unsigned Rows = 0;
+    bool IsColumn = false;
+  };
+
+  bool hasStart(Value *V) const;
+  Value *startOf(Builder &B, Value *V) const;
+  const SCEV *inTrip(const SCEV *Address, unsigned Trip) const;
+  bool findLine(Access &A, const SCEV *Address, unsigned Bytes) const;
   bool addAccess(Instruction &I);
   bool canRaise(Value *V);
   bool areIndependent(Instruction *X, Instruction *Y, AAResults &AA) const;
-  bool isMatrixVariable(Instruction *Access) const;
+  bool isMatrixVariable(Instruction *Element) const;
   Value *raise(Builder &B, Value *V);
 
   Type *wholeType(Type *Element) const {
@@ -75,8 +87,7 @@ private:
   Loop &L;
   ScalarEvolution &SE;
   unsigned Count;
-  /// The address that each load and store has in the first trip.
-  SmallMapVector<Instruction *, const SCEV *, 4> Starts;
+  SmallMapVector<Instruction *, Access, 4> Accesses;
   /// What the stored values are computed from, and what that has become.
   DenseMap<Value *, Value *> Raised;
 };
@@ -85,34 +96,75 @@ Value *variableOf(Instruction *Access) {
   return getUnderlyingObject(getLoadStorePointerOperand(Access));
 }
 
-/// The pointer from outside the loop that \p Access adds its index to.
-Value *ElementLoop::baseOf(Instruction *Access) const {
-  Value *Pointer = getLoadStorePointerOperand(Access);
-  while (!L.isLoopInvariant(Pointer) && isa<GetElementPtrInst>(Pointer))
-    Pointer = cast<GetElementPtrInst>(Pointer)->getPointerOperand();
-  return Pointer;
+/// Whether \p V can be computed before the loop, as it is in the first trip.
+bool ElementLoop::hasStart(Value *V) const {
+  if (L.isLoopInvariant(V) || isa<PHINode>(V))
+    return true;
+  return isa<GetElementPtrInst, BinaryOperator, CastInst>(V) &&
+         all_of(cast<User>(V)->operands(),
+                [&](Value *Operand) { return hasStart(Operand); });
 }
 
-const SCEVConstant *ElementLoop::offsetOf(Instruction *Access,
-                                          const SCEV *Start) const {
-  return dyn_cast<SCEVConstant>(
-      SE.getMinusSCEV(Start, SE.getSCEV(baseOf(Access))));
+Value *ElementLoop::startOf(Builder &B, Value *V) const {
+  if (L.isLoopInvariant(V))
+    return V;
+  if (auto *Phi = dyn_cast<PHINode>(V))
+    return Phi->getIncomingValueForBlock(L.getLoopPreheader());
+  Instruction *Copy = cast<Instruction>(V)->clone();
+  for (Use &Operand : Copy->operands())
+    Operand.set(startOf(B, Operand));
+  return B.Insert(Copy);
+}
+
+const SCEV *ElementLoop::inTrip(const SCEV *Address, unsigned Trip) const {
+  LoopToScevMapT Trips{
+      {&L, SE.getConstant(SE.getEffectiveSCEVType(Address->getType()), Trip)}};
+  return SCEVLoopAddRecRewriter::rewrite(Address, Trips, SE);
+}
+
+/// Finds whether \p Address goes by the row of each element, or by its column.
+/// Those are a remainder and a quotient, in whatever form LLVM has left them.
+bool ElementLoop::findLine(Access &A, const SCEV *Address,
+                           unsigned Bytes) const {
+  auto IsAt = [&](unsigned Trip, unsigned Index) {
+    auto *Offset =
+        dyn_cast<SCEVConstant>(SE.getMinusSCEV(inTrip(Address, Trip), A.Start));
+    return Offset && Offset->getAPInt() == uint64_t(Index) * Bytes;
+  };
+  constexpr unsigned MaxRows = 128;
+  if (Count > MaxRows * MaxRows)
+    return false;
+  A.IsColumn = IsAt(1, 1);
+  for (A.Rows = 2; A.Rows <= MaxRows && !IsAt(A.Rows, !A.IsColumn);)
+    ++A.Rows;
+  return Count % A.Rows == 0 && all_of(seq(Count), [&](unsigned Trip) {
+           return IsAt(Trip, A.IsColumn ? Trip % A.Rows : Trip / A.Rows);
+         });
 }
 
 bool ElementLoop::addAccess(Instruction &I) {
-  if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || I.isAtomic() ||
-      !isNumber(getLoadStoreType(&I)))
+  Value *Pointer = getLoadStorePointerOperand(&I);
+  if (!Pointer || I.isVolatile() || I.isAtomic() ||
+      !isNumber(getLoadStoreType(&I)) ||
+      !isTooLong(wholeType(getLoadStoreType(&I))))
     return false;
-  auto *Address =
-      dyn_cast<SCEVAddRecExpr>(SE.getSCEV(getLoadStorePointerOperand(&I)));
-  auto *Step = Address && Address->getLoop() == &L
-                   ? dyn_cast<SCEVConstant>(Address->getStepRecurrence(SE))
-                   : nullptr;
-  if (!Step ||
-      Step->getAPInt() != getLoadStoreType(&I)->getScalarSizeInBits() / 8)
+  const SCEV *Address = SE.getSCEV(Pointer);
+  // An address that depends on what the loop computes is not known in any trip.
+  if (SCEVExprContains(Address,
+                       [&](const SCEV *Part) {
+                         return isa<SCEVUnknown>(Part) &&
+                                !SE.isLoopInvariant(Part, &L);
+                       }) ||
+      !hasStart(Pointer))
     return false;
-  Starts[&I] = Address->getStart();
-  return offsetOf(&I, Address->getStart());
+  Access &A = Accesses[&I];
+  A.Start = inTrip(Address, 0);
+  unsigned Bytes = getLoadStoreType(&I)->getScalarSizeInBits() / 8;
+  auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
+  if (!Walk || Walk->getLoop() != &L)
+    return isa<LoadInst>(I) && findLine(A, Address, Bytes);
+  auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE));
+  return Step && Step->getAPInt() == Bytes;
 }
 
 bool ElementLoop::canRaise(Value *V) {
@@ -145,19 +197,21 @@ bool ElementLoop::areIndependent(Instruction *X, Instruction *Y,
   unsigned Bytes = getLoadStoreType(X)->getScalarSizeInBits() / 8;
   if (variableOf(X) != variableOf(Y))
     return AA.isNoAlias(variableOf(X), variableOf(Y));
-  auto *Distance = dyn_cast<SCEVConstant>(
-      SE.getMinusSCEV(Starts.lookup(X), Starts.lookup(Y)));
-  return Distance && getLoadStoreType(X) == getLoadStoreType(Y) &&
+  Access First = Accesses.lookup(X), Second = Accesses.lookup(Y);
+  auto *Distance =
+      dyn_cast<SCEVConstant>(SE.getMinusSCEV(First.Start, Second.Start));
+  return Distance && !Second.Rows &&
+         getLoadStoreType(X) == getLoadStoreType(Y) &&
          (Distance->isZero() ||
           Distance->getAPInt().abs().uge(uint64_t(Count) * Bytes));
 }
 
-/// Whether the function also takes the elements of \p Access as one matrix.
-bool ElementLoop::isMatrixVariable(Instruction *Access) const {
-  Value *Variable = variableOf(Access);
-  Type *Whole = wholeType(getLoadStoreType(Access));
+/// Whether the function also takes the variable of \p Element as one matrix.
+bool ElementLoop::isMatrixVariable(Instruction *Element) const {
+  Value *Variable = variableOf(Element);
+  Type *Whole = wholeType(getLoadStoreType(Element));
   return isa<AllocaInst>(Variable) &&
-         any_of(instructions(*Access->getFunction()), [&](Instruction &I) {
+         any_of(instructions(*Element->getFunction()), [&](Instruction &I) {
            return isa<LoadInst, StoreInst>(I) &&
                   getLoadStoreType(&I) == Whole && variableOf(&I) == Variable;
          });
@@ -173,22 +227,21 @@ bool ElementLoop::isElementwise() {
     if (I.isUsedOutsideOfBlock(&Body) ||
         ((I.mayReadFromMemory() || I.mayHaveSideEffects()) && !addAccess(I)))
       return false;
-  return !Starts.empty() &&
-         all_of(make_first_range(Starts), [&](Instruction *I) {
-           return isTooLong(wholeType(getLoadStoreType(I))) &&
-                  (isa<LoadInst>(I) || canRaise(I->getOperand(0)));
+  return !Accesses.empty() &&
+         all_of(make_first_range(Accesses), [&](Instruction *I) {
+           return isa<LoadInst>(I) || canRaise(I->getOperand(0));
          });
 }
 
 bool ElementLoop::match(AAResults &AA) {
   if (!isElementwise())
     return false;
-  auto Accesses = make_first_range(Starts);
-  for (Instruction *Store : make_filter_range(Accesses, IsaPred<StoreInst>))
-    for (Instruction *Other : Accesses)
+  auto All = make_first_range(Accesses);
+  for (Instruction *Store : make_filter_range(All, IsaPred<StoreInst>))
+    for (Instruction *Other : All)
       if (!areIndependent(Store, Other, AA))
         return false;
-  return any_of(Accesses, [&](Instruction *I) { return isMatrixVariable(I); });
+  return any_of(All, [&](Instruction *I) { return isMatrixVariable(I); });
 }
 
 Value *ElementLoop::raise(Builder &B, Value *V) {
@@ -218,16 +271,22 @@ Value *ElementLoop::raise(Builder &B, Value *V) {
 
 void ElementLoop::raise(SmallPtrSetImpl<Value *> &Variables) {
   Builder B(L.getLoopPreheader()->getTerminator());
-  for (auto [I, Start] : Starts) {
+  for (auto [I, A] : Accesses) {
     Variables.insert(variableOf(I));
     B.SetCurrentDebugLocation(I->getDebugLoc());
-    Value *Pointer = B.CreatePtrAdd(baseOf(I), offsetOf(I, Start)->getValue());
-    if (isa<LoadInst>(I)) {
-      Raised[I] = B.CreateAlignedLoad(wholeType(I->getType()), Pointer,
-                                      getLoadStoreAlignment(I));
+    Value *Pointer = startOf(B, getLoadStorePointerOperand(I));
+    Align Alignment = getLoadStoreAlignment(I);
+    if (isa<StoreInst>(I)) {
+      B.CreateAlignedStore(raise(B, I->getOperand(0)), Pointer, Alignment);
+    } else if (!A.Rows) {
+      Raised[I] =
+          B.CreateAlignedLoad(wholeType(I->getType()), Pointer, Alignment);
     } else {
-      B.CreateAlignedStore(raise(B, I->getOperand(0)), Pointer,
-                           getLoadStoreAlignment(I));
+      Extent Size{A.Rows, Count / A.Rows};
+      Type *Line = FixedVectorType::get(I->getType(),
+                                        A.IsColumn ? Size.Rows : Size.Columns);
+      Raised[I] = repeatLine(B, B.CreateAlignedLoad(Line, Pointer, Alignment),
+                             Size, A.IsColumn);
     }
   }
 }

@@ -57,6 +57,10 @@ void moveTransposes(llvm::Function &F, const llvm::LoopInfo &Loops);
 bool copyForCallers(llvm::Module &M,
                     llvm::function_ref<bool(llvm::Function &)> HasMatrixCode);
 
+/// Multiplies the narrow integers themselves, where a product takes them after
+/// a cast to 32 bits.
+void narrowFactors(llvm::Function &F);
+
 /// Brackets each chain of products so that it takes the fewest multiplications,
 /// where the floating-point flags allow that.
 void orderChains(llvm::Function &F);

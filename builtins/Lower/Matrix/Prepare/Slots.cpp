@@ -137,7 +137,9 @@ void Slots::demoteGuardedLoop(PHINode &Phi) {
     if (!Exit || Exit == &Phi || Exit->getNumIncomingValues() != 2)
       continue;
     BasicBlock *Guard = Exit->getIncomingBlock(!U.getOperandNo());
-    if (Exit->getIncomingValue(!U.getOperandNo()) != First ||
+    if (!Follows(Phi.getIncomingBlock(!Back), Guard))
+      Guard = Guard->getSinglePredecessor();
+    if (!Guard || Exit->getIncomingValue(!U.getOperandNo()) != First ||
         First == Guard->getTerminator() ||
         DT.dominates(Phi.getParent(), Guard) ||
         !Follows(Phi.getIncomingBlock(!Back), Guard) ||

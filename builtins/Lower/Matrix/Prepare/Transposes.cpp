@@ -20,11 +20,11 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Lower/Matrix/Analysis/Shapes.h"
+#include "Lower/Matrix/Analysis/Operations.h"
+#include "Lower/Matrix/Analysis/Regions.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
-#include "llvm/ADT/MapVector.h"
+#include "Target/VectorUnit.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MatrixBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -37,47 +37,10 @@ namespace {
 
 bool isLine(Extent Size) { return Size.Rows == 1 || Size.Columns == 1; }
 
-/// Whether \p V is the same in either order.
-bool isUniform(const Value *V) {
-  return isa<UndefValue>(V) || getSplatValue(V);
-}
-
-/// The index of an insertion or extraction, if it is a constant in range.
-Use *knownIndex(Instruction &I) {
-  if (!isa<InsertElementInst, ExtractElementInst>(I))
-    return nullptr;
-  Use &Index = I.getOperandUse(I.getNumOperands() - 1);
-  auto *Known = dyn_cast<ConstantInt>(Index);
-  return Known && Known->getValue().ult(widthOf(I.getOperand(0))) ? &Index
-                                                                  : nullptr;
-}
-
 void transposeIndex(Use &Index, Extent Size) {
   Cell C = Cell::at(cast<ConstantInt>(Index)->getZExtValue(), Size);
   Index.set(ConstantInt::get(Type::getInt64Ty(Index->getContext()),
                              Cell{C.Column, C.Row}.indexIn(Size.transposed())));
-}
-
-bool canTurn(Value *V) {
-  return isElementwise(V) || Product::match(V) ||
-         (isa<PHINode>(V) && canHoldMatrix(V->getType())) ||
-         (isa<InsertElementInst>(V) && canHoldMatrix(V->getType()) &&
-          knownIndex(*cast<Instruction>(V)));
-}
-
-/// The extent in which a product reads \p U, if that is its A or B.
-std::optional<Extent> asFactor(const Use &U) {
-  std::optional<Product> P = Product::match(U.getUser());
-  if (!P || (&U != P->A && &U != P->B))
-    return std::nullopt;
-  return &U == P->A ? P->extentOfA() : P->extentOfB();
-}
-
-/// The instruction before which the value of \p U is needed.
-Instruction *placeOf(const Use &U) {
-  auto *Phi = dyn_cast<PHINode>(U.getUser());
-  return Phi ? Phi->getIncomingBlock(U)->getTerminator()
-             : cast<Instruction>(U.getUser());
 }
 
 /// What the transposition \p I is the same as, or null.
@@ -110,70 +73,6 @@ void simplify(ArrayRef<WeakVH> Candidates) {
   }
 }
 
-/// Instructions that are turned together, and the uses that cross their border.
-class Region {
-public:
-  /// With \p JoinsFactors, a product takes in the regions of A and B too.
-  Region(Instruction &Seed, Extent Size, bool JoinsFactors);
-
-  struct Edge {
-    Use *Which;
-    Extent Size;
-  };
-
-  MapVector<Instruction *, Extent> Members;
-  SmallVector<Edge> Inputs, Outputs;
-  /// False if a matrix is read in two shapes, or no code fits on an edge.
-  bool IsValid = true;
-
-  bool contains(Value *V) const {
-    return Members.contains(dyn_cast<Instruction>(V));
-  }
-
-private:
-  void add(Instruction *I, Extent Size);
-  void findEdges();
-};
-
-Extent extentOf(const Use &U, Extent OfUser) {
-  return asFactor(U).value_or(OfUser);
-}
-
-Region::Region(Instruction &Seed, Extent Size, bool JoinsFactors) {
-  add(&Seed, Size);
-  for (unsigned Next = 0; Next < Members.size(); ++Next) {
-    auto [I, Own] = Members.begin()[Next];
-    for (Use &U : inputsOf(*I))
-      if (canTurn(U) && (JoinsFactors || !asFactor(U)))
-        add(cast<Instruction>(U), extentOf(U, Own));
-    for (Use &U : I->uses())
-      if (canTurn(U.getUser()) && (JoinsFactors || !asFactor(U)))
-        add(cast<Instruction>(U.getUser()), Own);
-  }
-  findEdges();
-}
-
-void Region::add(Instruction *I, Extent Size) {
-  Members.insert({I, ownExtent(I).value_or(Size)});
-}
-
-void Region::findEdges() {
-  for (auto [I, Own] : Members) {
-    for (Use &U : inputsOf(*I)) {
-      if (contains(U))
-        IsValid &= Members.lookup(cast<Instruction>(U)) == extentOf(U, Own);
-      else if (U->getType()->isVectorTy() && !isUniform(U))
-        Inputs.push_back({&U, extentOf(U, Own)});
-    }
-    for (Use &U : I->uses())
-      if (!contains(U.getUser()))
-        Outputs.push_back({&U, Own});
-  }
-  for (const Edge &E : concat<Edge>(Inputs, Outputs))
-    IsValid &=
-        placeOf(*E.Which) != E.Which->get() && !placeOf(*E.Which)->isEHPad();
-}
-
 /// Costs count the time of one multiplication of vectors.
 class Turner {
 public:
@@ -188,6 +87,7 @@ private:
   void turn(Region &R);
   void repeatFreeTransposes();
 
+  bool isStarved(Instruction *I) const;
   bool isFreeAt(const Use &U, bool IsTurned = false) const;
   Instruction *sharedPlace(const Use &U) const;
   double weightOf(const Instruction *I) const;
@@ -200,6 +100,14 @@ private:
   const VectorUnit &Unit;
   const LoopInfo &Loops;
 };
+
+/// Whether \p I is a product that must sum in order, and has too few rows to
+/// fill its vectors. That may be worth turning though no transposition cancels.
+bool Turner::isStarved(Instruction *I) const {
+  std::optional<Product> P = Product::match(I);
+  return P && !P->MayReorder && P->Size.M < P->Size.N &&
+         2 * P->Size.M <= Unit.width(P->resultType());
+}
 
 /// A product broadcasts the elements of B one by one, from any place. That is
 /// not so where a vector takes several of them, or B is widened first.
@@ -256,13 +164,16 @@ double Turner::addedCost(const Use &U, Extent Size, bool IsTurned) const {
              : transposeCost(U, Size) * weightOf(sharedPlace(U));
 }
 
-/// Counts the positions that stay empty at the end of each column. The planner
-/// has ways to fill them, which this assumes to work half the time.
+/// Counts the positions that stay empty at the end of each column. If it may
+/// reorder, the planner has ways to fill them, which this assumes to work half
+/// the time.
 double Turner::productCost(const Product &P, Extent Result) const {
   unsigned Width = Unit.width(P.resultType());
-  unsigned Rows =
-      Result.Rows < Width ? bit_ceil(Result.Rows) : alignTo(Result.Rows, Width);
-  return 0.5 * Rows * Result.Columns * P.Size.K / Width * weightOf(P.Result);
+  unsigned Rows = Result.Rows < Width && P.MayReorder
+                      ? bit_ceil(Result.Rows)
+                      : alignTo(Result.Rows, Width);
+  double Step = P.MayReorder ? 0.5 : P.MayFuse ? 1 : 1.5;
+  return Step * Rows * Result.Columns * P.Size.K / Width * weightOf(P.Result);
 }
 
 bool Turner::isWorthTurning(const Region &R) const {
@@ -285,7 +196,8 @@ bool Turner::isWorthTurning(const Region &R) const {
       Added += addedCost(*U, Size, /*IsTurned=*/false);
     }
   }
-  if (Saved == 0)
+  if (Saved == 0 && none_of(make_first_range(R.Members),
+                            [&](Instruction *I) { return isStarved(I); }))
     return false;
   for (auto [I, Size] : R.Members) {
     std::optional<Product> P = Product::match(I);
@@ -296,7 +208,7 @@ bool Turner::isWorthTurning(const Region &R) const {
     Added += productCost(*P, Size.transposed());
     // A result of one row is a sum along each column of B: the very work that
     // the transposition of A stood for.
-    if (Size.Columns == 1 && Size.Rows > 1)
+    if (P->MayReorder && Size.Columns == 1 && Size.Rows > 1)
       Added += transposeCost(*P->A, P->extentOfA()) * weightOf(I);
   }
   // Behind elementwise operations, a transposition may meet a product.
@@ -330,6 +242,8 @@ void Turner::turn(Region &R) {
     Transposes.append({Transposed, U->getUser()});
   }
 
+  for (AllocaInst *Variable : R.Variables)
+    replaceDbgUsesWithUndef(Variable);
   for (auto [I, Size] : R.Members) {
     replaceDbgUsesWithUndef(I);
     if (Use *Index = knownIndex(*I))
@@ -343,6 +257,8 @@ void Turner::turn(Region &R) {
 bool Turner::turnRegions(bool JoinsFactors) {
   SmallVector<std::pair<WeakVH, Extent>> Seeds;
   for (Instruction &I : instructions(F)) {
+    if (isStarved(&I))
+      Seeds.emplace_back(&I, *ownExtent(&I));
     std::optional<Extent> Size = matchTranspose(&I);
     if (!Size)
       continue;
@@ -354,9 +270,9 @@ bool Turner::turnRegions(bool JoinsFactors) {
   bool Changed = false;
   SmallPtrSet<Value *, 32> Seen;
   for (auto &[Seed, Size] : reverse(Seeds)) {
-    if (!Seed || !canTurn(Seed) || Seen.contains(Seed))
+    if (!Seed || Seen.contains(Seed))
       continue;
-    Region R(*cast<Instruction>(Seed), Size, JoinsFactors);
+    Region R(Seed, Size, JoinsFactors);
     for (Instruction *I : make_first_range(R.Members))
       Seen.insert(I);
     if (R.IsValid && isWorthTurning(R)) {

@@ -19,6 +19,7 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/AbstractCallSite.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -65,6 +66,20 @@ Function *calleeOf(const CallBase &Call) {
 auto callsIn(Function &F) {
   return map_range(make_filter_range(instructions(F), IsaPred<CallBase>),
                    [](Instruction &I) { return cast<CallBase>(&I); });
+}
+
+/// The operands of \p Call that name code which it runs, with that code. An
+/// OpenMP region is a private function that the runtime calls back.
+SmallVector<std::pair<Use *, Function *>, 1> targetsOf(CallBase &Call) {
+  SmallVector<std::pair<Use *, Function *>, 1> Found;
+  if (Function *Callee = calleeOf(Call))
+    Found.emplace_back(&Call.getCalledOperandUse(), Callee);
+  SmallVector<const Use *> Callbacks;
+  AbstractCallSite::getCallbackUses(Call, Callbacks);
+  for (const Use *U : Callbacks)
+    if (auto *F = dyn_cast<Function>(U); F && F->hasLocalLinkage())
+      Found.emplace_back(&Call.getOperandUse(U->getOperandNo()), F);
+  return Found;
 }
 
 bool hasVectorBeyond(Type *T, unsigned Bits) {
@@ -120,7 +135,7 @@ Versions::Versions(Module &M, function_ref<bool(Function &)> HasMatrixCode) {
     if (!F.isDeclaration() && HasMatrixCode(F))
       Holders.insert(&F);
     for (CallBase *Call : callsIn(F))
-      if (Function *Callee = calleeOf(*Call))
+      for (auto [U, Callee] : targetsOf(*Call))
         Callers[Callee].push_back(&F);
   }
   for (unsigned Next = 0; Next < Holders.size(); ++Next)
@@ -186,12 +201,11 @@ void Versions::eraseUnused() {
 bool Versions::run() {
   for (unsigned Next = 0; Next < Holders.size(); ++Next) {
     Function &Caller = *Holders[Next];
-    for (CallBase *Call : callsIn(Caller)) {
-      Function *Callee = calleeOf(*Call);
-      SmallPtrSet<Function *, 8> Seen;
-      if (Holders.contains(Callee) && canCopy(Callee, Caller, Seen))
-        Call->setCalledFunction(copy(*Callee, Caller));
-    }
+    for (CallBase *Call : callsIn(Caller))
+      for (auto [U, Callee] : targetsOf(*Call))
+        if (SmallPtrSet<Function *, 8> Seen;
+            Holders.contains(Callee) && canCopy(Callee, Caller, Seen))
+          U->set(copy(*Callee, Caller));
   }
   eraseUnused();
   return !Copies.empty();
