@@ -3,6 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/PassPlugin.cpp$")
 add_library(tessera-builtins OBJECT ${sources})
 tessera_use_llvm(tessera-builtins)
+target_precompile_headers(tessera-builtins PRIVATE ${TESSERA_IR_HEADERS})
 target_include_directories(tessera-builtins PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 # LLVM's symbols come from the program that loads the library.

@@ -23,3 +23,11 @@ function(tessera_use_llvm target)
     CXX_STANDARD 17 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
+
+# Parsing LLVM's headers would take three quarters of the build.
+set(TESSERA_ADT_HEADERS <llvm/ADT/DenseSet.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
+  <llvm/ADT/SmallVectorExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h>)
+set(TESSERA_IR_HEADERS ${TESSERA_ADT_HEADERS} <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h>
+  <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <llvm/IR/PassManager.h>)

@@ -13,6 +13,7 @@ endfunction()
 # The compiler asks the models which instructions there are, and the runtime runs them.
 add_library(tessera-sim-machine OBJECT)
 tessera_sim_sources(tessera-sim-machine Instructions Instructions/PTX Machine Program)
+target_precompile_headers(tessera-sim-machine PRIVATE ${TESSERA_ADT_HEADERS})
 get_target_property(boost_context Boost::context LOCATION)
 cmake_path(GET boost_context PARENT_PATH boost_libraries)
 find_library(TESSERA_BOOST_CONTEXT libboost_context.a REQUIRED HINTS ${boost_libraries})
@@ -36,6 +37,7 @@ tessera_sim_sources(tessera-sim-plugin Plugin)
 
 add_executable(tessera-sim)
 tessera_sim_sources(tessera-sim Driver Translate Translate/PTX)
+target_precompile_headers(tessera-sim PRIVATE ${TESSERA_IR_HEADERS})
 find_library(TESSERA_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.${TESSERA_CLANG_VERSION}
   REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 target_link_libraries(tessera-sim PRIVATE tessera-sim-machine ${TESSERA_CLANG_LIBRARY} LLVM)
