@@ -28,8 +28,7 @@ template <int N> struct KalmanFilter {
   void predict(const Matrix<N, N> &F, const Matrix<N, N> &Q) {
     using namespace tessera;
     store(x, multiply(load(F), load(x)));
-    auto fp = multiply(load(F), load(P));
-    store(P, multiply_add(fp, transpose(load(F)), load(Q)));
+    propagate(F, Q);
   }
 
   /// Takes in `z`, a measurement of `H * x` with noise of covariance `R`.
@@ -39,18 +38,27 @@ template <int N> struct KalmanFilter {
     using namespace tessera;
     auto pht = multiply(load(P), transpose(load(H)));
 
-    // The gain is P * H' / S. Eigen factors S into L * L', and inverts L.
-    Matrix<M, M> S, inverse = Matrix<M, M>::Identity();
+    // The gain is P * H' / S. Eigen factors S into U' * U, and inverts U.
+    Matrix<M, M> S, V = Matrix<M, M>::Identity();
     store(S, multiply_add(load(H), pht, load(R)));
-    S.llt().matrixL().solveInPlace(inverse);
-    auto k = multiply(multiply(pht, transpose(load(inverse))), load(inverse));
+    S.llt().matrixU().template solveInPlace<Eigen::OnTheRight>(V);
+    auto k = multiply(pht, multiply(load(V), transpose(load(V))));
 
     store(x, multiply_add(k, load(z) - multiply(load(H), load(x)), load(x)));
 
     // Joseph's form keeps P symmetric and positive in spite of rounding.
-    auto a = identity_matrix<double, N>() - multiply(k, load(H));
-    auto noise = multiply(multiply(k, load(R)), transpose(k));
-    store(P, multiply_add(multiply(a, load(P)), transpose(a), noise));
+    Matrix<N, N> A, noise;
+    store(A, identity_matrix<double, N>() - multiply(k, load(H)));
+    store(noise, multiply(multiply(k, load(R)), transpose(k)));
+    propagate(A, noise);
+  }
+
+  /// P = A * P * A' + Q. Both steps share this code, which spares the caches.
+  [[gnu::noinline]] void propagate(const Matrix<N, N> &A,
+                                   const Matrix<N, N> &Q) {
+    using namespace tessera;
+    auto ap = multiply(load(A), load(P));
+    store(P, multiply_add(ap, transpose(load(A)), load(Q)));
   }
 };
 

@@ -43,11 +43,13 @@ void update(Estimate &E, const Inputs &In) {
   S.noalias() += times<How>(In.H, PHt);
   Eigen::LLT<Matrix<Measured, Measured>> Factors(S);
   if constexpr (Solver == ForGain) {
-    K = Factors.solve(PHt.transpose()).transpose();
+    K = PHt;
+    Factors.matrixU().template solveInPlace<Eigen::OnTheRight>(K);
+    Factors.matrixL().template solveInPlace<Eigen::OnTheRight>(K);
   } else {
     Matrix<Measured, Measured> Inverse = Matrix<Measured, Measured>::Identity();
-    Factors.matrixL().solveInPlace(Inverse);
-    S.noalias() = times<How>(Inverse.transpose(), Inverse);
+    Factors.matrixU().template solveInPlace<Eigen::OnTheRight>(Inverse);
+    S.noalias() = times<How>(Inverse, Inverse.transpose());
     K.noalias() = times<How>(PHt, S);
   }
 
