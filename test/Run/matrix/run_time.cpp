@@ -12,12 +12,13 @@ using s8 = std::int8_t;
 using u8 = std::uint8_t;
 using tessera::q4_0, tessera::q8_0;
 
-int main(int, char **argv) {
-  repeat(std::atoi(argv[1]),
+int main(int argc, char **argv) {
+  int rounds = argc > 1 ? std::atoi(argv[1]) : 30;
+  repeat(rounds,
          {check_dense<float, float, float>, check_quantized<s8, u8, float>,
           check_blocks<q8_0, float>, check_blocks<q4_0, q8_0>});
 #ifndef FEW
-  repeat(std::atoi(argv[1]),
+  repeat(rounds,
          {check_dense<double, double, double>, check_dense<u8, s8, int>,
           check_dense<__bf16, __bf16, float>,
           check_dense<float, _Float16, _Float16>,

@@ -29,11 +29,12 @@ if [[ ${EMULATE:-} ]]; then
   # Both sides become code for AVX2, and so agree on how vectors are passed.
   for file in "$out.text" "$out.dots.ll"; do
     sed -E -e 's/@llvm\.x86\.[a-z0-9]+\.(vpdp[a-z]+|dpbf16ps|vdpphps)\./@\1_/' \
+      -e 's/@llvm\.x86\.avx512\.(pmaddw|pmaddubs)\.[dw]\./@\1_/' \
       -e '/@llvm\.x86\.(ldtile|tile|tdp)/{s/@llvm\.x86\./@/; s/ immarg//g}' \
       -e 's/"(target-cpu|tune-cpu|target-features)"="[^"]*"//g' "$file" >"$file.plain.ll"
   done
   "${plain[@]}" -O1 -Xclang -disable-llvm-passes -march=x86-64-v3 "$out.text.plain.ll" \
-    "$out.dots.ll.plain.ll" "$inputs/x86_tiles.c" "$out.driver.o" -lm -o "$out"
+    "$out.dots.ll.plain.ll" "$inputs/x86_tiles.c" "$out.driver.o" -lm -lstdc++ -o "$out"
 else
   if [[ ${USES:-} ]]; then
     "${clang[@]}" "$@" -S -fno-verbose-asm "$kernels" -o "$out.text"

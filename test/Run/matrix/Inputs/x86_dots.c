@@ -25,3 +25,18 @@
 DOTS(128)
 DOTS(256)
 DOTS(512)
+
+VECTOR(uint32_t, 512)
+pmaddw_512(VECTOR(int16_t, 512) a, VECTOR(int16_t, 512) b) {
+  return vpdpwssd_512((VECTOR(uint32_t, 512)){0}, a, b);
+}
+
+VECTOR(int16_t, 512)
+pmaddubs_512(VECTOR(uint8_t, 512) a, VECTOR(int8_t, 512) b) {
+  VECTOR(int16_t, 512) sums;
+  for (int i = 0; i < 32; ++i) {
+    int sum = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
+    sums[i] = sum < INT16_MIN ? INT16_MIN : sum > INT16_MAX ? INT16_MAX : sum;
+  }
+  return sums;
+}
