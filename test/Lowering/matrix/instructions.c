@@ -17,7 +17,8 @@
 // RUN: %{x86} -march=diamondrapids -DA=_Float16 -DB=_Float16 -DC=float | %{uses}=vdpphps
 // RUN: %{x86} -DA=s8 -DB=s8 -DC=int | %{uses}=pmaddwd
 // RUN: %{arm} -march=armv8.6-a -DA=__bf16 -DB=__bf16 -DC=float | %{uses}=bfdot
-// RUN: %{arm} -march=armv8.6-a -DA=s8 -DB=u8 -DC=int | %{uses}=usdot
+// RUN: %{arm} -march=armv8.6-a -DA=u8 -DB=s8 -DC=int | %{uses}=usdot
+// RUN: %{arm} -march=armv8.6-a -DA=s8 -DB=u8 -DC=int | FileCheck %s --check-prefix=SWAPPED
 // RUN: %{arm} -march=armv8.2-a+dotprod -DA=s8 -DB=u8 -DC=int | %{uses}=sdot
 // RUN: %{amd} -mcpu=gfx1100 -DA=__bf16 -DB=__bf16 -DC=float | %{uses}=v_dot2_f32_bf16
 // RUN: %{amd} -mcpu=gfx1100 -DA=s8 -DB=u8 -DC=int | %{uses}=v_dot4_i32_iu8
@@ -29,10 +30,11 @@ typedef A a_t __attribute__((matrix_type(32, 16)));
 typedef B b_t __attribute__((matrix_type(16, 12)));
 typedef C c_t __attribute__((matrix_type(32, 12)));
 
-// CHECK: instructions.c:[[@LINE+6]]:{{[0-9]+}}: remark: 32x12x16 product of {{.*}} uses [[NAME]] in
+// CHECK: instructions.c:[[@LINE+7]]:{{[0-9]+}}: remark: 32x12x16 product of {{.*}} uses [[NAME]] in
 // CHECK: {{^[[:space:]]+({vex}[[:space:]]+)?}}[[NAME]]
 // ZMM: remark: 32x12x16 product of float uses fused multiply-add in 32x12 tiles (vectors of 16)
 // ZMM: vfmadd231ps {{.*}}%zmm
+// SWAPPED: sudot {{.*}}.4b[
 // YMM: vfmadd231ps {{.*}}%ymm
 void f(a_t *a, b_t *b, c_t *c) {
   *c = __builtin_matrix_multiply_add(*a, *b, *c);
