@@ -51,8 +51,8 @@ namespace tessera::detail {
 
 // The vectors to compute with, and how many of them a tile may keep. With
 // only SSE each takes two registers, but code that is inlined into a function
-// for AVX then uses all of its width. Files may differ in these, so only
-// functions that are always inlined use them.
+// for AVX then uses all of its width. Files may differ in these, so no
+// function here is shared between files.
 #if defined(__AVX512F__)
 #define TESSERA_DETAIL_BATCH_BYTES 64
 #define TESSERA_DETAIL_BATCH_REGISTERS 28
@@ -200,7 +200,7 @@ struct group_kernel {
 
 /// Copies the first `count` matrices of a group.
 template <class T, int Rows, int Cols>
-TESSERA_DETAIL_HOST_DEVICE void
+TESSERA_DETAIL_HOST_DEVICE static void
 copy_first(matrix_group<T, Rows, Cols> &to,
            const matrix_group<T, Rows, Cols> &from, int count) {
 #pragma nounroll

@@ -17,15 +17,18 @@
 
 namespace tessera::detail {
 
-template <class T, int Rows, int Cols> struct identity_table {
+/// `Order` keeps apart the tables of files whose layouts differ.
+template <class T, int Rows, int Cols, order Order> struct identity_table {
   T data[Rows * Cols] = {};
 
   TESSERA_DETAIL_HOST_DEVICE constexpr identity_table() {
     for (int i = 0; i < Rows && i < Cols; ++i)
-      data[i * (native_order == order::col_major ? Rows : Cols) + i] =
+      data[i * (Order == order::col_major ? Rows : Cols) + i] =
           static_cast<T>(1);
   }
 };
+template <class T, int Rows, int Cols, order Order>
+inline constexpr identity_table<T, Rows, Cols, Order> identity_in{};
 
 /// Whether `holds` is true of each pair of elements.
 template <class A, class B, class Predicate>
@@ -48,8 +51,9 @@ template <class T, int Rows, int Cols = Rows>
 TESSERA_DETAIL_WRAPPER matrix<T, Rows, Cols> identity_matrix() {
   // A constant is read where it lies, but a large one would swell the program.
   if constexpr (Rows * Cols <= 1024) {
-    static constexpr detail::identity_table<T, Rows, Cols> table;
-    return tessera::load<Rows, Cols>(table.data, detail::native_order);
+    constexpr order layout = detail::native_order;
+    return tessera::load<Rows, Cols>(
+        detail::identity_in<T, Rows, Cols, layout>.data, layout);
   } else {
     matrix<T, Rows, Cols> m{};
     for (int i = 0; i < Rows && i < Cols; ++i)

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Prints matrices, for <tessera/matrix.h>.
+/// Prints matrices, for <tessera/matrix.h>. The functions are static because a
+/// matrix has the same mangled name under either -fmatrix-memory-layout.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +21,8 @@ namespace tessera {
 /// Prints the matrix with `printf`, a row to a line, after `label` if there is
 /// one. Integers get all their digits, and other numbers six.
 template <class M, detail::if_matrix<M> = 0>
-TESSERA_DETAIL_HOST_DEVICE void print_matrix(const M &m,
-                                             const char *label = nullptr) {
+TESSERA_DETAIL_HOST_DEVICE static void
+print_matrix(const M &m, const char *label = nullptr) {
   using T = detail::element_t<M>;
   static_assert(!std::is_integral_v<T> || sizeof(T) <= sizeof(long long),
                 "printf has no format for integers of more than 64 bits");
@@ -45,7 +46,7 @@ TESSERA_DETAIL_HOST_DEVICE void print_matrix(const M &m,
 /// applies to each element. A matrix belongs to no namespace, so callers need
 /// `using tessera::operator<<`.
 template <class Char, class Traits, class M, detail::if_matrix<M> = 0>
-std::basic_ostream<Char, Traits> &
+static std::basic_ostream<Char, Traits> &
 operator<<(std::basic_ostream<Char, Traits> &stream, const M &m) {
   using T = detail::element_t<M>;
   // Bytes are numbers here, and streams know no floats of 16 bits.
