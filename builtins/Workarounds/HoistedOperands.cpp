@@ -138,9 +138,11 @@ public:
   LoopRelief(Loop &L, const VectorUnit &Unit, AAResults &AA)
       : L(L), Unit(Unit), AA(AA) {}
 
-  void run();
+  void run(SmallVectorImpl<WeakTrackingVH> &MaybeDead);
 
 private:
+  bool isPicked(const Value *V) const;
+  void sinkPicks(Use &U, SmallVectorImpl<WeakTrackingVH> &MaybeDead);
   unsigned registersOf(const Value *V) const;
   bool isInside(const Value *V) const;
   unsigned peakOf(BasicBlock &Block) const;
@@ -159,9 +161,28 @@ private:
   DenseMap<Value *, Value *> Addresses;
 };
 
+/// Whether \p V is an element that a multiplication can pick from its register.
+bool LoopRelief::isPicked(const Value *V) const {
+  if (auto *Cast = dyn_cast<BitCastInst>(V))
+    return isPicked(Cast->getOperand(0));
+  auto *Shuffle = dyn_cast<ShuffleVectorInst>(V);
+  return Unit.IndexesElements && Shuffle &&
+         all_equal(Shuffle->getShuffleMask()) &&
+         !isa<InsertElementInst>(Shuffle->getOperand(0));
+}
+
+/// The back end does this too. It leaves the loop with the register itself.
+void LoopRelief::sinkPicks(Use &U, SmallVectorImpl<WeakTrackingVH> &MaybeDead) {
+  if (isInside(U) || !isPicked(U))
+    return;
+  Instruction *Copy = cast<Instruction>(MaybeDead.emplace_back(U))->clone();
+  U.set(Builder(cast<Instruction>(U.getUser())).Insert(Copy));
+  sinkPicks(Copy->getOperandUse(0), MaybeDead);
+}
+
 unsigned LoopRelief::registersOf(const Value *V) const {
   Type *T = V->getType();
-  if (!isa<Instruction, Argument>(V))
+  if (!isa<Instruction, Argument>(V) || (isInside(V) && isPicked(V)))
     return 0;
   return canHoldMatrix(T) ? divideCeil(T->getPrimitiveSizeInBits(), Unit.Bits)
                           : T->isFloatingPointTy();
@@ -235,7 +256,7 @@ bool LoopRelief::canRepeat(Value *V) {
 }
 
 /// A vector that was computed can be stored once, and its elements broadcast
-/// from there. There is no need where a multiplication can pick them itself.
+/// from there.
 bool LoopRelief::canSink(Value *V) {
   V = withoutCasts(V);
   std::optional<Broadcast> Repeated = Broadcast::match(V);
@@ -244,8 +265,7 @@ bool LoopRelief::canSink(Value *V) {
   Value *Whole = Repeated->First.Whole;
   auto *Definition = dyn_cast<Instruction>(Whole);
   return (isa<LoadInst>(Whole) && canRepeat(Whole)) ||
-         (canHoldMatrix(Whole->getType()) && !Unit.IndexesElements &&
-          Repeated->Count < widthOf(Whole) &&
+         (canHoldMatrix(Whole->getType()) && Repeated->Count < widthOf(Whole) &&
           (Definition ? !Definition->isTerminator() : isa<Argument>(Whole)));
 }
 
@@ -308,7 +328,12 @@ void LoopRelief::sink(Value *V, ArrayRef<Use *> Uses) {
   }
 }
 
-void LoopRelief::run() {
+void LoopRelief::run(SmallVectorImpl<WeakTrackingVH> &MaybeDead) {
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : make_range(Block->getFirstNonPHIIt(), Block->end()))
+      for (Use &U : I.operands())
+        sinkPicks(U, MaybeDead);
+
   MapVector<Value *, SmallVector<Use *, 2>> Invariants;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : make_range(Block->getFirstNonPHIIt(), Block->end()))
@@ -334,7 +359,6 @@ void LoopRelief::run() {
   for (auto &[V, Uses] : Invariants)
     if (canSink(V))
       ByUses.emplace(Uses.size(), V);
-  SmallVector<WeakTrackingVH> MaybeDead;
   int Left = 0;
   for (Value *V : make_second_range(ByUses)) {
     // What is sunk needs registers in the loop too, so count again.
@@ -345,7 +369,6 @@ void LoopRelief::run() {
     Left -= registersOf(V);
     MaybeDead.emplace_back(V);
   }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
 }
 
 } // namespace
@@ -355,8 +378,11 @@ void sinkHoistedOperands(Function &F, FunctionAnalysisManager &Analyses) {
   if (!Unit.Bits || F.hasOptNone())
     return;
   auto OuterFirst = Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder();
-  for (Loop *L : reverse(OuterFirst))
-    LoopRelief(*L, Unit, Analyses.getResult<AAManager>(F)).run();
+  for (Loop *L : reverse(OuterFirst)) {
+    SmallVector<WeakTrackingVH> MaybeDead;
+    LoopRelief(*L, Unit, Analyses.getResult<AAManager>(F)).run(MaybeDead);
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  }
 }
 
 } // namespace tessera
