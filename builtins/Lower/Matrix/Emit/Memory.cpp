@@ -122,9 +122,11 @@ Value *Memory::loadRun(const View &V, Origin At, Cell First, unsigned Count) {
   return Result;
 }
 
-/// The elements to load, to get at least the first of those that are needed.
+/// The elements to load, to get at least the first of those that are needed. It
+/// is best if they are \p Wanted in number.
 Memory::Run Memory::chooseLoad(const View &V, Origin At, Run Needed,
-                               bool IsSparse, Reach How) const {
+                               unsigned Wanted, bool IsSparse,
+                               Reach How) const {
   if (How != Reach::Exact && V.isDense() && !V.IsVolatile) {
     unsigned Size =
         V.Size.size() - Cell{At.Row.Max, At.Column.Max}.indexIn(V.Size);
@@ -140,8 +142,12 @@ Memory::Run Memory::chooseLoad(const View &V, Origin At, Run Needed,
         if (Needed.First < First + Part)
           return {First, Part};
     }
-    if (Needed.First + bit_ceil(Needed.Count) <= Size)
-      return {Needed.First, bit_ceil(Needed.Count)};
+    unsigned Least = bit_ceil(Needed.Count), End = Needed.First + Needed.Count;
+    for (unsigned Count : {Wanted, Least})
+      if (Needed.First + Count <= Size)
+        return {Needed.First, Count};
+    if (End >= Least && !shouldMask(V, Needed.Count, How))
+      return {End - Least, Least};
   }
   return shouldMask(V, Needed.Count, How)
              ? Needed
@@ -165,7 +171,13 @@ Value *Memory::load(const View &From, Origin At, const CellVector &L,
     while (Count < Rest.size() && Rest[Count] == First + Count &&
            areJoined(From, First, First + Count))
       ++Count;
-    Run R = chooseLoad(From, At, {First, Count}, IsSparse, How);
+    // Filling the holes behind a run saves widening its vector.
+    unsigned Wanted = bit_ceil(Count);
+    if (How == Reach::Ahead)
+      Wanted = std::max(
+          Wanted,
+          std::min<unsigned>(L.size(), SegmentBits / 8 / From.elementBytes()));
+    Run R = chooseLoad(From, At, {First, Count}, Wanted, IsSparse, How);
     Value *Vector = loadRun(From, At, Cell::at(R.First, From.Size), R.Count);
     for (auto [C, P] : zip(L, Picks))
       if (unsigned Position = C.indexIn(From.Size) - R.First;

@@ -61,8 +61,8 @@ private:
   bool shouldMask(const View &V, unsigned Count, Reach How) const;
   llvm::Value *address(const View &V, Origin At, Cell First);
   llvm::Value *loadRun(const View &V, Origin At, Cell First, unsigned Count);
-  Run chooseLoad(const View &V, Origin At, Run Needed, bool IsSparse,
-                 Reach How) const;
+  Run chooseLoad(const View &V, Origin At, Run Needed, unsigned Wanted,
+                 bool IsSparse, Reach How) const;
   llvm::Value *&remembered(const View &V, Origin At, Cell First,
                            unsigned Count);
 

@@ -157,23 +157,28 @@ void transposeSquare(Builder &B, MutableArrayRef<Value *> Block) {
   }
 }
 
-void transposeWords(Builder &B, MutableArrayRef<Value *> Block, unsigned Word) {
-  // Each round zips the first half of the vectors with the second half.
-  unsigned Size = Block.size(), Width = widthOf(Block[0]), Side = Size * Word;
-  SmallVector<int> Low, High;
+Value *zipWords(Builder &B, Value *X, Value *Y, bool IsHigh, unsigned Word,
+                unsigned Side) {
+  unsigned Width = widthOf(X);
+  SmallVector<int> Mask;
   for (unsigned Position : seq(Width)) {
     unsigned Index = Position % Side / Word;
-    Low.push_back(Index % 2 * Width + alignDown(Position, Side) +
-                  Index / 2 * Word + Position % Word);
-    High.push_back(Low.back() + Side / 2);
+    Mask.push_back(Index % 2 * Width + alignDown(Position, Side) +
+                   IsHigh * Side / 2 + Index / 2 * Word + Position % Word);
   }
+  return B.CreateShuffleVector(X, Y, Mask);
+}
+
+void transposeWords(Builder &B, MutableArrayRef<Value *> Rows, unsigned Word,
+                    unsigned Side) {
+  // Each round zips the first half of the vectors with the second half.
+  unsigned Size = Rows.size();
   for (unsigned Round = 1; Round < Size; Round *= 2) {
     Vectors Zipped;
-    for (unsigned I : seq(Size / 2))
-      for (ArrayRef<int> Mask : {ArrayRef(Low), ArrayRef(High)})
-        Zipped.push_back(
-            B.CreateShuffleVector(Block[I], Block[I + Size / 2], Mask));
-    copy(Zipped, Block.begin());
+    for (unsigned I : seq(Size))
+      Zipped.push_back(
+          zipWords(B, Rows[I / 2], Rows[(Size + I) / 2], I % 2, Word, Side));
+    copy(Zipped, Rows.begin());
   }
 }
 

@@ -62,11 +62,16 @@ llvm::Value *splatWord(Builder &B, llvm::Value *V, llvm::Type *Word,
 /// Transposes a square block of vectors, a power of two of them.
 void transposeSquare(Builder &B, llvm::MutableArrayRef<llvm::Value *> Block);
 
-/// Transposes the squares that lie side by side in \p Block, a power of two of
-/// vectors. Their elements are words of \p Word positions. In two vectors, with
-/// words of one position, `abcd ABCD` becomes `aAcC bBdD`.
-void transposeWords(Builder &B, llvm::MutableArrayRef<llvm::Value *> Block,
-                    unsigned Word);
+/// Transposes the blocks that lie side by side in \p Rows, a power of two of
+/// vectors. Each block is \p Side positions wide, and its elements are words of
+/// \p Word positions. `abcd ABCD` becomes `aAcC bBdD` with a side of 2, and
+/// `aAbB cCdD` with a side of 4.
+void transposeWords(Builder &B, llvm::MutableArrayRef<llvm::Value *> Rows,
+                    unsigned Word, unsigned Side);
+
+/// Interleaves the words of the low or high halves of each \p Side positions.
+llvm::Value *zipWords(Builder &B, llvm::Value *X, llvm::Value *Y, bool IsHigh,
+                      unsigned Word, unsigned Side);
 
 /// A matrix that is held in vectors.
 class Pieces {

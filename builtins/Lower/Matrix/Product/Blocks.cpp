@@ -24,18 +24,35 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-constexpr unsigned MaxColumns = 64, RowMultiple = 16, DepthMultiple = 4;
+constexpr unsigned MaxColumns = 64, RowMultiple = 16, DepthMultiple = 4,
+                   MaxDepths = 4;
 
-Shape chooseBlock(Shape Whole, unsigned ElementBytes) {
+/// \p Depths is how many times BlockBytes a block of a factor may have.
+Shape chooseBlock(Shape Whole, unsigned ElementBytes, unsigned Depths) {
   unsigned Elements = bit_floor(BlockBytes / ElementBytes);
   Shape Block = Whole;
   Block.M = equalShare(Whole.M, Elements / MaxColumns, RowMultiple);
   Block.N = equalShare(Whole.N, MaxColumns);
   // Terms cannot be shared, so a few are left over for a kernel of their own.
-  unsigned Depth = Elements / std::max({Block.M, Block.N, RowMultiple});
+  unsigned Depth =
+      Depths * Elements / std::max({Block.M, Block.N, RowMultiple});
   if (Whole.K > Depth)
     Block.K = alignDown(Whole.K / divideCeil(Whole.K, Depth), DepthMultiple);
   return Block;
+}
+
+/// Each step from block to block along k loads and stores the sums. A kernel
+/// seldom copies all of both factors, and so has room for a deeper block.
+Shape chooseBlock(Reader &Tree, const Product &P, unsigned ElementBytes) {
+  ProductBlock Where{{P.extentOfA(), {}}, {P.extentOfB(), {}}, {}, false};
+  Product Piece = P;
+  Piece.C = nullptr;
+  for (unsigned Depths = MaxDepths;; Depths /= 2) {
+    Piece.Size = chooseBlock(P.Size, ElementBytes, Depths);
+    if (Depths == 1 || Kernel(Tree, Piece, nullptr, /*KeepsSums=*/false, &Where)
+                           .fitsStack(MaxStackFrame - BlockBytes))
+      return Piece.Size;
+  }
 }
 
 /// The rows or columns of one block.
@@ -178,7 +195,7 @@ void sumInBlocks(Reader &Tree, const Product &P, Value *Expression,
 void emitInBlocks(Reader &Tree, const Product &P, Value *Expression,
                   const View &To, function_ref<void(const Kernel &)> Report) {
   Multiplier Mul = Multiplier::choose(P, Tree.shared().Target.Unit);
-  Shape Block = chooseBlock(P.Size, Mul.Sum->getScalarSizeInBits() / 8);
+  Shape Block = chooseBlock(Tree, P, Mul.Sum->getScalarSizeInBits() / 8);
   sumInBlocks(Tree, P, Expression, To, Mul.Sum, {Block.M, Block.N},
               [&](Origin At, const View &Sums) {
                 clear(Tree, Mul, Sums);

@@ -33,8 +33,6 @@ public:
   double panelCycles(const Panel &Band) const;
   /// The time of one tile that has several columns to a vector.
   double denseCycles(const Panel &Tile) const;
-  /// The time to bring one step's vectors of A from the user's matrix.
-  double readCycles(const Panel &Band) const;
   /// What a plan loses once for its width, and for having a second panel.
   double widthCycles(unsigned Width) const;
   double seamCycles(unsigned Width) const;
@@ -57,6 +55,8 @@ private:
   double passes(unsigned Width) const {
     return llvm::divideCeil(bits(Width), Unit.DatapathBits);
   }
+  bool hasSegments(unsigned Width) const;
+  double chainCycles(double Steps) const;
   double passesPerColumn(const Panel &Band) const;
   double cycles(const Work &W, unsigned Width) const;
 
@@ -65,6 +65,7 @@ private:
   Work addUp(const Panel &Band, unsigned Columns) const;
   Work finish(const Panel &Band, unsigned Columns) const;
   double tileCycles(const Panel &Band, unsigned Columns) const;
+  double fetchCycles() const;
   double missFactor(const Panel &Band) const;
 
   const Product &P;

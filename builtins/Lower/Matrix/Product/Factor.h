@@ -14,7 +14,6 @@
 
 #include "Lower/Matrix/Emit/Reader.h"
 #include "Lower/Matrix/Product/Multiplier.h"
-#include "Lower/Matrix/Product/Plan.h"
 
 namespace tessera::matrix {
 
@@ -55,21 +54,19 @@ public:
   llvm::Value *readBytes(Origin At, CellVector Rows,
                          llvm::ArrayRef<unsigned> Columns);
 
-  /// Reads the rows of a transposed A, and returns the vector that each of a
-  /// group of steps multiplies into \p Sums. Their terms start at \p First.
-  /// Those beyond the last k are holes.
-  Vectors turn(Origin At, const CellVector &Sums, const Panel &Form,
-               unsigned First);
+  /// Reads \p L as it is stored: its elements are not yet the multiplier's.
+  llvm::Value *readRaw(Origin At, const CellVector &L, Reach How);
+  llvm::Value *fit(llvm::Value *Vector);
   /// Makes the elements of \p Vector add nothing where \p Terms, repeated, are
-  /// beyond the last k.
-  llvm::Value *cancel(llvm::Value *Vector, llvm::ArrayRef<unsigned> Terms);
+  /// beyond the last k. The others move up by \p Shift positions.
+  llvm::Value *cancel(llvm::Value *Vector, llvm::ArrayRef<unsigned> Terms,
+                      unsigned Shift = 0);
+
+  unsigned terms() const { return Which == Left ? Size.Columns : Size.Rows; }
+  llvm::Type *element() const { return Matrix->getType()->getScalarType(); }
+  bool isSigned() const { return IsSigned; }
 
 private:
-  unsigned terms() const { return Which == Left ? Size.Columns : Size.Rows; }
-  llvm::Value *load(Origin At, const CellVector &L, Reach How);
-  llvm::Value *loadSegments(Origin At, const CellVector &L, unsigned Positions);
-  Vectors turnFlat(Origin At, const CellVector &Sums, const Panel &Form);
-  llvm::Value *fit(llvm::Value *Vector);
   llvm::Constant *padding(unsigned Width) const;
 
   Reader &Tree;

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Product/Kernel.h"
-#include "Lower/Matrix/Emit/Temporaries.h"
+#include "Lower/Matrix/Product/RowReader.h"
 #include "Lower/Matrix/Product/Spread.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -94,7 +94,8 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
   Context.IsADense = Left.isDense();
   PreparesLeft = MayPrepare(P.extentOfA()) && !Context.IsATransposed &&
                  (Left.isTransposed() || IsLong);
-  PreparesRight = MayPrepare(P.extentOfB()) &&
+  bool IsReread = !Target.Unit.IsGPU && !KeepsSums && P.Size.M > 4 * Mul.Width;
+  PreparesRight = (MayPrepare(P.extentOfB()) || IsReread) &&
                   (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
   Context.IsAComputed = !PreparesLeft && Left.isComputed();
   Context.IsBTransposed = IsBTransposed =
@@ -120,14 +121,14 @@ View Kernel::packedView(const Panel &Form) const {
           CacheLine};
 }
 
-bool Kernel::fitsStack() const {
+bool Kernel::fitsStack(uint64_t Frame) const {
   uint64_t OfA = PreparesLeft ? Left.preparedBytes() : 0,
            OfB = PreparesRight ? Right.preparedBytes() : 0, Packed = 0;
   for (const Panel &Form : Chosen.Panels)
     if (Form.IsPacked)
       Packed = std::max(Packed, packedView(Form).denseBytes());
   return std::max({OfA, OfB, Packed}) <= MaxStackTemporary &&
-         OfA + OfB + Packed <= MaxStackFrame;
+         OfA + OfB + Packed <= Frame;
 }
 
 void Kernel::emit(const View &To) {
@@ -192,6 +193,13 @@ void Kernel::emitPanel(const Panel &Form) {
       emitTile(Here, Columns.From, Done + Columns.First, Columns.Count,
                Initial);
     });
+    // Bands of one tile follow each other in one block. With nothing between
+    // them, as when SROA dissolves the result's slot, the back end merges their
+    // broadcasts of B, and spills them all.
+    const VectorUnit &Unit = Tree.shared().Target.Unit;
+    if (InMemory && Unit.Bits && Form.Columns == P.Size.N &&
+        Form.Rows < P.Size.M && P.Size.K * P.Size.N > Unit.Registers)
+      B.CreateIntrinsic(Intrinsic::fake_use, {InMemory->Pointer});
   });
   if (Packed)
     B.CreateLifetimeEnd(Packed->Pointer);
@@ -272,11 +280,13 @@ Vectors Kernel::readA(const Band &Rows, unsigned Index, Span Group) {
   Vectors Result;
   if (Chosen.TurnsA) {
     unsigned First = All.firstLoaded(Group.First);
-    Vectors Turned = Left.turn(At, Sums, Form, First);
-    for (unsigned Step : seq(Group.First, Group.First + Group.Count))
-      Result.push_back(
-          Left.cancel(Turned[(All.firstTerm(Step) - First) / All.terms()],
-                      All.added(Step)));
+    Vectors Turned = RowReader(Tree, Left, Mul, Form, At).read(Sums, First);
+    for (unsigned Step : seq(Group.First, Group.First + Group.Count)) {
+      unsigned Offset = All.firstTerm(Step) - First,
+               Word = divideCeil(Offset, All.terms());
+      Result.push_back(Left.cancel(Turned[Word], All.added(Step),
+                                   Word * All.terms() - Offset));
+    }
   } else {
     SmallVector<unsigned> Terms = All.added(Group.First);
     Result.push_back(Terms.size() == 4 && Depth == 4 && Sums.size() >= 8
@@ -331,9 +341,9 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
 
   unsigned OfA = Rows.Rows.size(), PerColumn = OfA + Mul.IsABiased,
            Columns = Count / PerColumn;
-  bool HoldsB = Chosen.TurnsA && !Rows.readsCopy()
-                    ? Form.registersHoldingB(Columns) < Form.registersHoldingA()
-                    : Form.IndexesB;
+  bool Turns = Chosen.TurnsA && !Rows.readsCopy();
+  bool HoldsB = Form.IndexesB || (Turns && Form.registersHoldingB(Columns) <
+                                               Form.registersHoldingA());
   // The vectors of A that are in registers together.
   unsigned Held = HoldsB || Chosen.IsDense ? 1 : PerColumn;
   // If a broadcast dies at its one use, x86's back end overwrites it with the
@@ -342,6 +352,10 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
   bool PinsB = PerColumn == 1 && Mul.IsFused && Unit.Registers <= 16 &&
                Unit.Bits > SegmentBits && Count * Form.Chains > 6 &&
                (InMemory || !Chosen.IsStraight);
+  // AArch64's scheduler would hoist the loads of later steps until sums spill.
+  // It moves nothing past a fake use.
+  bool EndsRegion = Unit.IndexesElements && Count >= Unit.Registers / 4 &&
+                    (InMemory || !Chosen.IsStraight);
   forEachGroup(Rows, Sums, [&](Span Group) {
     SmallVector<Vectors> A(PerColumn);
     auto Read = [&](unsigned I) {
@@ -353,6 +367,7 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
       for_each(seq(PerColumn), Read);
     for (unsigned First = 0; First < PerColumn; First += Held) {
       Read(First);
+      Value *Latest = nullptr;
       for (unsigned Offset : seq(Group.Count)) {
         unsigned Step = Group.First + Offset;
         Value **Chain = Sums.data() + Step % Form.Chains * Count;
@@ -362,11 +377,18 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
           for (unsigned I : seq(First, First + Held)) {
             Value *&Sum = Chain[Column * PerColumn + I], *X = A[I][Offset];
             Sum = Mul.multiplyAdd(B, Sum, X, repeat(B, Y, widthOf(X)));
+            // LLVM would regroup the additions of integers, and hold a step's
+            // products until the next one's are ready.
+            if (Mul.Dot && Mul.needsAddition() && Count > Unit.Registers / 4)
+              Sum = fence(B, Sum);
+            Latest = Sum;
           }
           if (PinsB)
             B.CreateIntrinsic(Intrinsic::fake_use, {Y});
         }
       }
+      if (EndsRegion && (Group.Count > 1 || First + Held == PerColumn))
+        B.CreateIntrinsic(Intrinsic::fake_use, {Latest});
     }
   });
 
@@ -448,8 +470,8 @@ Value *Kernel::resumedSums(Origin At, const CellVector &L) {
   return Tree.quiet(Tree.memory().load(Block->Sums, At, L, Reach::Exact), L);
 }
 
-/// Whether a column of a tile may be written before the next is finished, which
-/// takes fewer registers. Only a plan of one tile has no test of overlap.
+/// Whether a column of a tile may be written before the next is finished. Only
+/// a plan of one tile has no test of overlap.
 bool Kernel::mayWriteEarly() const {
   if (Block || !Chosen.hasOneTile(P.Size))
     return true;
@@ -471,7 +493,11 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
       Tree.memory().store(*InMemory, At, Cells, V);
     Parts.clear();
   };
-  bool WritesEarly = InMemory && mayWriteEarly();
+  // The parts of ragged columns would not all fit the registers.
+  bool WritesEarly =
+      InMemory && mayWriteEarly() && any_of(L, [&](const CellVector &Cells) {
+        return Tree.memory().runs(*InMemory, Cells).size() > 1;
+      });
   for (auto [Cells, Sum] : zip(L, Sums)) {
     if (WritesEarly && !Parts.empty() &&
         Parts.back().first[0].Column != Cells[0].Column)

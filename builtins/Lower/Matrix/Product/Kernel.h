@@ -13,6 +13,7 @@
 #define TESSERA_LOWER_MATRIX_PRODUCT_KERNEL_H
 
 #include "Lower/Matrix/Emit/Loops.h"
+#include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Product/Factor.h"
 #include "Lower/Matrix/Product/Planner.h"
 #include "Lower/Matrix/Product/Stepping.h"
@@ -49,8 +50,9 @@ public:
   const Plan &plan() const { return Chosen; }
   const Multiplier &multiplier() const { return Mul; }
 
-  /// Whether its copies of the factors are small enough for the stack.
-  bool fitsStack() const;
+  /// Whether its copies of the factors are small enough for the stack, of which
+  /// they may take \p Frame bytes.
+  bool fitsStack(uint64_t Frame = MaxStackFrame) const;
 
   void emit(const View &To);
   Pieces emit();

@@ -40,6 +40,9 @@ struct Panel {
   /// If not 0, the rows of a transposed A are so short that one load takes
   /// several. Each load fills this many positions, and all steps are one group.
   unsigned FlatLoad = 0;
+  /// Whether a transposed A is widened only after it has been turned, so that a
+  /// load has twice the steps.
+  bool WidensLate = false;
   /// Whether multiplications pick B's elements from a register, as opposed to
   /// each being broadcast from memory.
   bool IndexesB = false;
@@ -60,9 +63,11 @@ struct Panel {
 
   /// The registers for the operands of a tile of \p Count columns that reads a
   /// transposed A. Through a group of steps it holds all of A's, or all of B's.
-  unsigned registersHoldingA() const { return vectors() * Group + 1; }
+  unsigned registersHoldingA() const {
+    return vectors() * Group + 1 + WidensLate;
+  }
   unsigned registersHoldingB(unsigned Count) const {
-    return (IndexesB ? Count : Count * Group) + Group + (Group > 1);
+    return (IndexesB ? Count : Count * Group) + Group + (Spread < Width);
   }
 };
 

@@ -22,7 +22,7 @@ using namespace llvm;
 namespace tessera::matrix {
 namespace {
 
-constexpr unsigned MaxVectors = 8, MaxColumns = 28;
+constexpr unsigned MaxVectors = 8, MaxColumns = 28, MaxFlatSteps = 8;
 /// Limits on code, in instructions: all of it if there is no loop, all loop
 /// bodies together, and the length past which a body gains nothing.
 constexpr unsigned MaxStraight = 400, MaxBodies = 480, LongBody = 120;
@@ -67,7 +67,8 @@ private:
   bool fits(const Panel &Band) const;
   bool fitsTurning(const Panel &Band) const;
   void chooseSums(Panel &Band) const;
-  void chooseLoads(Panel &Band) const;
+  SmallVector<Panel, 3> waysToLoad(Panel Band) const;
+  void searchColumns(Panel Band, Timed<Panel> &Best) const;
   unsigned maxVectors() const {
     return Context.IsATransposed ? 2 * MaxVectors : MaxVectors;
   }
@@ -126,13 +127,15 @@ bool Planner::fitsTurning(const Panel &Band) const {
                      : Mul.IsBBiased ? 1
                                      : Band.narrowestTile(N);
   unsigned Sums = (Band.vectors() + Mul.IsABiased) * Columns * Band.Chains;
-  unsigned HoldingA = Band.registersHoldingA() + (Band.IndexesB ? Columns : 0);
-  return Sums + std::min(HoldingA, Band.registersHoldingB(Columns)) +
+  unsigned HoldingB = Band.registersHoldingB(Columns);
+  return Sums +
+             (Band.IndexesB ? HoldingB
+                            : std::min(Band.registersHoldingA(), HoldingB)) +
              Mul.needsAddition() + Mul.IsABiased <=
          Unit.Registers;
 }
 
-void Planner::chooseLoads(Panel &Band) const {
+SmallVector<Panel, 3> Planner::waysToLoad(Panel Band) const {
   unsigned Segment = std::clamp(SegmentBits / Cost.bits(1), 1U, Band.Width);
   // Neon has no such multiplication of 8 or 64 bits, and lets one of 16 bits
   // index only half of the registers.
@@ -143,17 +146,33 @@ void Planner::chooseLoads(Panel &Band) const {
   Band.Group = Context.IsATransposed || Band.IndexesB
                    ? std::max(Segment / Band.Spread, 1U)
                    : 1;
-  Band.FlatLoad = 0;
-  if (!Context.IsATransposed || !Context.IsADense)
-    return;
+  Band.ReachesBack = !Unit.HasMasks && !Context.KeepsSums && Band.Spread == 1 &&
+                     Band.Rows > Band.Width &&
+                     popcount(Band.Rows % Band.Width) > 1 &&
+                     uint64_t(M) * N * (K + 4) > MaxWorkOfOverlap * Band.Width;
+  SmallVector<Panel, 3> Ways{Band};
+  if (!Context.IsATransposed)
+    return Ways;
+
+  // Shuffles and a shift can double the width of an integer or a bf16.
+  Type *Given = P.operandType();
+  if ((Given->isIntegerTy() || Given->isBFloatTy()) && !Mul.IsABiased &&
+      2 * Given->getScalarSizeInBits() == Mul.Operand->getScalarSizeInBits() &&
+      !Mul.isWidening() && Cost.bits(Segment) == SegmentBits &&
+      Band.Spread <= Segment) {
+    Panel &Late = Ways.emplace_back(Band);
+    Late.WidensLate = true;
+    Late.Group *= 2;
+  }
+
   // AVX-512 shuffles any two vectors of whole words in one instruction.
   Panel Flat = Band;
   Flat.FlatLoad = Unit.HasMasks && K % Mul.depth() == 0 ? Band.Width : Segment;
   Flat.Group = bit_ceil(Cost.steps(Band));
-  if (Band.Spread < Flat.FlatLoad &&
-      Flat.Group <= (Flat.FlatLoad > Segment ? 8 : Band.Group) &&
-      Cost.readCycles(Flat) < Cost.readCycles(Band))
-    Band = Flat;
+  if (Context.IsADense && Band.Spread < Flat.FlatLoad &&
+      Flat.Group <= (Flat.FlatLoad > Segment ? MaxFlatSteps : Band.Group))
+    Ways.push_back(Flat);
+  return Ways;
 }
 
 void Planner::chooseSums(Panel &Band) const {
@@ -177,12 +196,29 @@ void Planner::chooseSums(Panel &Band) const {
                    (Steps == 1 && (Context.KeepsSums || Sums >= InFlight)));
 }
 
+void Planner::searchColumns(Panel Band, Timed<Panel> &Best) const {
+  auto Consider = [&](bool IsPacked, bool PacksApart) {
+    Band.IsPacked = IsPacked;
+    Band.PacksApart = PacksApart;
+    if (fits(Band))
+      Best.consider(Band, Band.Count * Cost.panelCycles(Band) +
+                              (Price ? Price * Cost.length(Band) : 0));
+  };
+  Band.Columns = std::min(N, Context.IsBStrided ? 8 : MaxColumns);
+  for (; Band.Columns; --Band.Columns) {
+    chooseSums(Band);
+    Consider(false, false);
+    if (!Unit.IsGPU && !IsCompact && Band.Columns < N)
+      Consider(true, false);
+    if (Context.IsATransposed && Band.Group > 1)
+      Consider(true, true);
+  }
+}
+
 Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
                                 unsigned Width) const {
   bool MaySpread =
       P.MayReorder && !IsCompact && !Context.IsBTransposed && !Context.IsStrict;
-  bool MayPack = !Unit.IsGPU && !IsCompact;
-  unsigned Columns = std::min(N, Context.IsBStrided ? 8 : MaxColumns);
   Timed<Panel> Best;
   Panel Band;
   Band.Rows = Rows;
@@ -191,27 +227,8 @@ Timed<Panel> Planner::bestPanel(unsigned Rows, unsigned Count,
     Band.Width = std::clamp(bit_ceil(Rows * Band.Spread), Mul.MinWidth, Width);
     if (Band.vectors() > maxVectors() || !Cost.repaysSpread(Band))
       break;
-    chooseLoads(Band);
-    Band.ReachesBack =
-        !Unit.HasMasks && !Context.KeepsSums && Band.Spread == 1 &&
-        Rows > Band.Width && popcount(Rows % Band.Width) > 1 &&
-        uint64_t(M) * N * (K + 4) > MaxWorkOfOverlap * Band.Width;
-
-    for (Band.Columns = Columns; Band.Columns; --Band.Columns) {
-      chooseSums(Band);
-      auto Consider = [&](bool IsPacked, bool PacksApart) {
-        Band.IsPacked = IsPacked;
-        Band.PacksApart = PacksApart;
-        if (fits(Band))
-          Best.consider(Band, Count * Cost.panelCycles(Band) +
-                                  Price * Cost.length(Band));
-      };
-      Consider(false, false);
-      if (MayPack && Band.Columns < N)
-        Consider(true, false);
-      if (Context.IsATransposed && Band.Group > 1)
-        Consider(true, true);
-    }
+    for (const Panel &Way : waysToLoad(Band))
+      searchColumns(Way, Best);
   }
   return Best;
 }
@@ -252,12 +269,13 @@ void Planner::searchDense(unsigned Width, Timed<Plan> &Best) const {
   Panel Tile{0, M, 1, N, Width};
   Tile.StartsFromC =
       P.C && K == 1 && Context.KeepsSums && Mul.Sum == P.resultType();
-  if (Context.IsATransposed)
-    chooseLoads(Tile);
-  Tile.IndexesB = false;
   bool IsAsKept = Context.KeepsSums && K <= 4;
-  Best.consider({{Tile}, /*IsDense=*/true},
-                IsAsKept ? 0 : Cost.denseCycles(Tile));
+  for (Panel Way :
+       Context.IsATransposed ? waysToLoad(Tile) : SmallVector<Panel, 3>{Tile}) {
+    Way.IndexesB = false;
+    Best.consider({{Way}, /*IsDense=*/true},
+                  IsAsKept ? 0 : Cost.denseCycles(Way));
+  }
 }
 
 void Planner::unroll(Plan &Chosen) const {

@@ -92,7 +92,8 @@ Spreader::Part Spreader::addNeighbours(Builder &B, ArrayRef<Part> Pair,
   Value *X = gather(B, Even), *Y = gather(B, Odd);
   // The back end would choose x86's horizontal additions, which are slower than
   // the three instructions that they replace.
-  if (IsX86 && Word == 1 && Pair.size() == 2 && Pair[1].Sums)
+  if (IsX86 && Word == 1 && Pair.size() == 2 && Pair[1].Sums &&
+      Y->getType()->getScalarSizeInBits() >= 32)
     Y = fence(B, Y);
   Result.Sums = add(B, X, Y);
   return Result;

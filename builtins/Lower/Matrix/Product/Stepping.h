@@ -23,7 +23,8 @@ namespace tessera::matrix {
 /// A short last group of steps may reach back, so that it is loaded whole. With
 /// K = 7, two terms to a step and two steps to a group, the loads take terms
 /// 0123 and 3456. The steps are 01 23 34 56, and the second 3 is cancelled.
-/// Without reaching back they are 01 23 45 67, and the 7 is cancelled.
+/// If K is less than a load, only the last step reaches back. Without reaching
+/// back the steps are 01 23 45 67, and the 7 is cancelled.
 class Stepping {
 public:
   /// Integers always reach back, so that B, which is read far more often than
@@ -31,7 +32,7 @@ public:
   Stepping(const Panel &Form, const Multiplier &Mul, unsigned K, bool TurnsA)
       : K(K), Terms(Form.Spread * Mul.depth()),
         Load(Terms * (TurnsA ? Form.Group : 1)),
-        ReachesBack((TurnsA || Mul.Sum->isIntegerTy()) && K >= Load) {}
+        ReachesBack((TurnsA || Mul.Sum->isIntegerTy()) && K >= Terms) {}
 
   unsigned size() const { return llvm::divideCeil(K, Terms); }
   /// The terms of one step.
@@ -39,7 +40,9 @@ public:
   /// How many steps start at a multiple of terms() and cancel nothing. They
   /// come first, and only they can be in a loop.
   unsigned regular() const {
-    return (ReachesBack && K % Terms ? llvm::alignDown(K, Load) : K) / Terms;
+    return (ReachesBack && K % Terms && K >= Load ? llvm::alignDown(K, Load)
+                                                  : K) /
+           Terms;
   }
 
   unsigned firstTerm(unsigned Step) const {
@@ -49,7 +52,7 @@ public:
   /// The first term of the load that has those of \p Step.
   unsigned firstLoaded(unsigned Step) const {
     unsigned First = llvm::alignDown(Step * Terms, Load);
-    return ReachesBack ? std::min(First, K - Load) : First;
+    return K >= Load ? std::min(First, K - Load) : 0;
   }
 
   /// The terms that \p Step reads. Those from K on stand for zeros.
