@@ -47,10 +47,11 @@ KERNEL void nudge(square<4> &out, const square<4> &step, int count) {
   out = m;
 }
 
-// The matrix is loaded before its element is stored.
+// No load waits for the store of one element, in this call or the next.
 // CHECK-LABEL: {{^}}shift:
-// CHECK: 48(%rsi)
-// CHECK: vmovss %xmm0, 52(%rsi)
+// CHECK: {{vinsertps|vblendps}}
+// CHECK: vmovups %{{[xy]}}mm{{[0-9]+}}, {{32|48}}(%rsi)
+// CHECK: .cfi_endproc
 KERNEL void shift(square<4> &out, square<4> &m, float x) {
   m[1][3] = x;
   out = m * out;

@@ -30,6 +30,7 @@ namespace tessera::matrix {
 bool narrowSubscripts(llvm::Function &F);
 /// Whether \p I is such a load or store.
 bool isSubscript(const llvm::Instruction &I);
+bool isSubscriptOf(const llvm::Instruction &I, llvm::Type *Matrix);
 
 /// The most elements of a matrix in which an element can be changed about as
 /// quickly in registers as in memory.

@@ -112,7 +112,8 @@ void Variable::widen() {
 std::optional<unsigned> elementWritten(Instruction &I, LoadInst &Load) {
   auto *Store = dyn_cast<StoreInst>(&I);
   Type *Element = Load.getType()->getScalarType();
-  if (!Store || !isSubscript(I) || getLoadStoreType(Store) != Element)
+  if (!Store || !isSubscriptOf(I, Load.getType()) ||
+      getLoadStoreType(Store) != Element)
     return std::nullopt;
   std::optional<int64_t> Offset =
       Store->getPointerOperand()->getPointerOffsetFrom(Load.getPointerOperand(),
@@ -125,7 +126,8 @@ std::optional<unsigned> elementWritten(Instruction &I, LoadInst &Load) {
 }
 
 /// Moves \p Load before the subscripts that have just written to its matrix,
-/// and inserts their values.
+/// and inserts their values. It then stores the whole, as Clang would have, for
+/// the sake of the next load.
 void bypassStores(LoadInst &Load, AAResults &AA) {
   constexpr unsigned MaxSearched = 64;
   SmallVector<std::pair<Instruction *, unsigned>> Writes;
@@ -144,6 +146,7 @@ void bypassStores(LoadInst &Load, AAResults &AA) {
   Builder B(&Load);
   for (auto [Store, Index] : reverse(Writes))
     Whole = B.CreateInsertElement(Whole, Store->getOperand(0), Index);
+  B.CreateAlignedStore(Whole, Load.getPointerOperand(), Load.getAlign());
   Load.replaceAllUsesWith(Whole);
   Load.eraseFromParent();
 }

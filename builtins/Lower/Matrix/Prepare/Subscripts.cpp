@@ -32,8 +32,13 @@ bool mayBeMatrix(const LoadInst &Load) {
               Load.getType()->getPrimitiveSizeInBits());
 }
 
-Instruction *mark(Instruction *Access) {
-  Access->setMetadata(Mark, MDNode::get(Access->getContext(), {}));
+MDNode *markFor(Type *Matrix) {
+  return MDNode::get(Matrix->getContext(),
+                     ValueAsMetadata::get(PoisonValue::get(Matrix)));
+}
+
+Instruction *mark(Instruction *Access, const LoadInst &Whole) {
+  Access->setMetadata(Mark, markFor(Whole.getType()));
   return Access;
 }
 
@@ -107,7 +112,7 @@ bool narrowRead(ExtractElementInst &Extract) {
   auto [Pointer, Alignment] =
       elementOf(B, *Whole, Extract, Extract.getIndexOperand());
   Extract.replaceAllUsesWith(
-      mark(B.CreateAlignedLoad(Extract.getType(), Pointer, Alignment)));
+      mark(B.CreateAlignedLoad(Extract.getType(), Pointer, Alignment), *Whole));
   Extract.eraseFromParent();
   Whole->eraseFromParent();
   return true;
@@ -124,7 +129,7 @@ bool narrowWrite(StoreInst &Store) {
   Builder B(&Store);
   auto [Pointer, Alignment] =
       elementOf(B, *Whole, *Insert, Insert->getOperand(2));
-  mark(B.CreateAlignedStore(Insert->getOperand(1), Pointer, Alignment));
+  mark(B.CreateAlignedStore(Insert->getOperand(1), Pointer, Alignment), *Whole);
   Store.eraseFromParent();
   Insert->eraseFromParent();
   Whole->eraseFromParent();
@@ -134,6 +139,10 @@ bool narrowWrite(StoreInst &Store) {
 } // namespace
 
 bool isSubscript(const Instruction &I) { return I.hasMetadata(Mark); }
+
+bool isSubscriptOf(const Instruction &I, Type *Matrix) {
+  return isSubscript(I) && I.getMetadata(Mark) == markFor(Matrix);
+}
 
 bool narrowSubscripts(Function &F) {
   bool Changed = false;

@@ -73,6 +73,9 @@ void simplify(ArrayRef<WeakVH> Candidates) {
   }
 }
 
+/// A product loads a transposed A along k, and hides most of its shuffles.
+constexpr double ShareOfA = 0.25;
+
 /// Costs count the time of one multiplication of vectors.
 class Turner {
 public:
@@ -150,9 +153,8 @@ double Turner::transposeCost(const Value *V, Extent Size) const {
 
 /// The share of \p U in the cost of the transposition that it uses.
 double Turner::presentCost(const Use &U) const {
-  // A product loads a transposed A along k, and hides most of its shuffles.
   std::optional<Product> P = Product::match(U.getUser());
-  double Share = P && &U == P->A ? 0.25 : 1;
+  double Share = P && &U == P->A ? ShareOfA : 1;
   return isFreeAt(U) ? 0
                      : Share * transposeCost(U, *matchTranspose(U)) *
                            weightOf(cast<Instruction>(U)) / U->getNumUses();
@@ -210,6 +212,10 @@ bool Turner::isWorthTurning(const Region &R) const {
     // the transposition of A stood for.
     if (P->MayReorder && Size.Columns == 1 && Size.Rows > 1)
       Added += transposeCost(*P->A, P->extentOfA()) * weightOf(I);
+    // So is one of too few rows to fill a vector.
+    else if (P->MayReorder && Size.Rows > Size.Columns &&
+             Size.Columns < Unit.width(P->resultType()))
+      Added += ShareOfA * transposeCost(*P->A, P->extentOfA()) * weightOf(I);
   }
   // Behind elementwise operations, a transposition may meet a product.
   return Saved > Added || (OnlyDefers && Saved == Added);
