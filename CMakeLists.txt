@@ -34,6 +34,7 @@ if(TESSERA_SIMULATOR)
 endif()
 include(cmake/Scanner.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Sources.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)

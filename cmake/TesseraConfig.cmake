@@ -1,4 +1,4 @@
-# find_package(Tessera [COMPONENTS plugin lowering sim]); see docs/building.md.
+# find_package(Tessera [COMPONENTS plugin clang lowering sim]); see docs/building.md.
 
 # find_package keeps this from the project, whose own policies may be far older.
 cmake_policy(VERSION 3.15...3.25)
@@ -21,6 +21,8 @@ file(GLOB _tessera_build RELATIVE "${CMAKE_CURRENT_LIST_DIR}" CONFIGURE_DEPENDS
 set_property(TARGET Tessera::plugin PROPERTY INTERFACE_COMPILE_DEFINITIONS
   "TESSERA_DETAIL_BUILD=${_tessera_build}")
 unset(_tessera_build)
+
+include("${CMAKE_CURRENT_LIST_DIR}/TesseraImport.cmake")
 
 foreach(component ${Tessera_FIND_COMPONENTS})
   if(TARGET Tessera::${component})

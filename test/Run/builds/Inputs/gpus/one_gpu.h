@@ -1,0 +1,1 @@
+// Only one GPU of several includes this.
