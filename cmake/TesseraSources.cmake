@@ -132,7 +132,9 @@ endfunction()
 function(_tessera_use_cuda target)
   find_package(CUDAToolkit QUIET REQUIRED)
   # Debian and conda-forge keep the tools apart from the headers.
-  set(flags "-B${CUDAToolkit_BIN_DIR}" -Wno-unknown-cuda-version)
+  file(REAL_PATH "${CUDAToolkit_NVCC_EXECUTABLE}" tools)
+  cmake_path(GET tools PARENT_PATH tools)
+  set(flags "-B${tools}" -Wno-unknown-cuda-version)
   foreach(root ${CUDAToolkit_TARGET_DIR} ${CUDAToolkit_BIN_DIR}/.. ${CUDAToolkit_LIBRARY_ROOT})
     if(EXISTS "${root}/nvvm/libdevice" AND EXISTS "${root}/include/cuda.h")
       list(APPEND flags "--cuda-path=${root}")
@@ -249,6 +251,7 @@ function(_tessera_add_object id)
     DEPENDS "${source}" "${stem}.cmake" "${script}" "${prefix}/lib/tessera/build.h" ${arg_DEPENDS}
     DEPFILE "${object}.d" COMMENT "Building ${file} of ${target} with Clang and Tessera" VERBATIM)
   # The language brings its runtime into the link.
-  set_source_files_properties(${objects} PROPERTIES EXTERNAL_OBJECT ON LANGUAGE ${nearest})
+  set_source_files_properties(${objects} PROPERTIES
+    EXTERNAL_OBJECT ON LANGUAGE ${nearest} SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE "${object}")
 endfunction()

@@ -16,14 +16,17 @@ tessera_sim_sources(tessera-sim-machine Instructions Instructions/PTX Machine Pr
 target_precompile_headers(tessera-sim-machine PRIVATE ${TESSERA_ADT_HEADERS})
 get_target_property(boost_context Boost::context LOCATION)
 cmake_path(GET boost_context PARENT_PATH boost_libraries)
-find_library(TESSERA_BOOST_CONTEXT libboost_context.a REQUIRED HINTS ${boost_libraries})
+# conda-forge has only the shared library.
+find_library(TESSERA_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED
+  PATHS ${boost_libraries} NO_DEFAULT_PATH)
 target_link_libraries(tessera-sim-machine PRIVATE Boost::headers PUBLIC ${TESSERA_BOOST_CONTEXT})
 
 # A program that the simulator builds links this. It has copies of its own of all the C++ that it
 # uses, so the program's operator new and standard library are the program's alone.
 add_library(tessera-sim-runtime SHARED)
 tessera_sim_sources(tessera-sim-runtime Runtime)
-set_target_properties(tessera-sim-runtime PROPERTIES OUTPUT_NAME tessera-sim)
+set_target_properties(tessera-sim-runtime PROPERTIES
+  OUTPUT_NAME tessera-sim INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(tessera-sim-runtime PRIVATE tessera-sim-machine
   $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS})
 target_link_options(tessera-sim-runtime PRIVATE -static-libstdc++

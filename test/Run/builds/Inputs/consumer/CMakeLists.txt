@@ -23,6 +23,13 @@ foreach(language ${LANGUAGES})
   target_link_libraries(in-${language} PRIVATE Tessera::plugin)
 endforeach()
 
+# The project's C++ compiler builds this, whichever it is.
+if(REPOSITORY)
+  enable_language(CXX)
+  add_executable(kept)
+  tessera_target_sources(kept ../main.c LANGUAGE CXX)
+endif()
+
 if(TARGET in-CXX)
   target_precompile_headers(in-CXX PRIVATE <tessera/wmma.h>)
 endif()

@@ -1,4 +1,5 @@
 # A project that GCC builds, with files for Clang. They check that they got its settings.
+# The test renames files/ to "with space".
 cmake_minimum_required(VERSION 3.22)
 project(Kept LANGUAGES C CXX)
 find_package(Tessera REQUIRED COMPONENTS clang)
