@@ -1,15 +1,16 @@
-# Each target builds and runs one benchmark: bench-matrix, bench-matrix-avx2, bench-sgemm and
-# bench-matrix-compile. They need the packages in scripts/packages/matrix.txt, and x86-64.
-set(TESSERA_BENCH_SEED 1 CACHE STRING "Picks the random shapes of bench-matrix")
+# Each target builds and runs one benchmark: bench-matrix and bench-transposed (each also with
+# -avx2), bench-sgemm and bench-matrix-compile. They need x86-64, and the packages in
+# scripts/packages/matrix.txt. TESSERA_BENCH_SEED picks the random shapes.
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(plugin -fplugin=$<TARGET_FILE:tessera>)
 
-function(add_product_benchmark name arch)
+function(add_product_benchmarks suffix arch)
+  set(name matrix${suffix})
   set(compile ${TESSERA_CLANGXX} -std=c++20 -O3 -march=${arch} -DNDEBUG -DSEED=${TESSERA_BENCH_SEED})
   macro(add_object object source)
     add_custom_command(OUTPUT ${name}-${object}.o
       COMMAND ${compile} ${ARGN} -c ${here}/${source} -o ${name}-${object}.o
-      DEPENDS ${source} Products.h)
+      DEPENDS ${source} Products.h Trials.h)
     list(APPEND objects ${name}-${object}.o)
   endmacro()
   add_object(tessera MatrixTypes.cpp -DTABLE=TesseraKernels ${plugin})
@@ -19,17 +20,35 @@ function(add_product_benchmark name arch)
   add_object(eigen Eigen.cpp -isystem /usr/include/eigen3 -mprefer-vector-width=512)
   add_object(main Main.cpp)
   add_custom_command(OUTPUT ${name}-main.o APPEND DEPENDS Peak.h)
+
+  # The two versions share many symbols, so the program keeps those of the static one to itself.
+  find_library(TESSERA_LIBXSMM1 libxsmm.a)
+  if(TESSERA_LIBXSMM1)
+    add_object(libxsmm1 Libxsmm.cpp -DVERSION=1)
+    list(APPEND libraries ${TESSERA_LIBXSMM1} -lxsmmnoblas -pthread -Wl,--exclude-libs,ALL)
+  endif()
+  tessera_find_peer(has_libxsmm2 libxsmm.h)
+  if(has_libxsmm2)
+    add_object(libxsmm2 Libxsmm.cpp -DVERSION=2 -isystem ${TESSERA_PEERS}/include)
+    list(APPEND libraries ${TESSERA_PEER_LINK} -lxsmm)
+  endif()
   add_custom_command(OUTPUT ${name}-products
-    COMMAND ${compile} ${objects} -lxsmm -lxsmmnoblas -pthread -o ${name}-products
+    COMMAND ${compile} ${objects} ${libraries} -o ${name}-products
     DEPENDS ${objects})
   add_custom_target(bench-${name}
-    COMMAND ./${name}-products > ${name}.csv
+    COMMAND ${TESSERA_PEER_RUN} ./${name}-products > ${name}.csv
     COMMAND ${here}/report.py ${name}.csv --chart ${name}.svg
     DEPENDS ${name}-products USES_TERMINAL)
+
+  add_custom_command(OUTPUT transposed${suffix}
+    COMMAND ${compile} ${plugin} ${here}/Transposed.cpp -o transposed${suffix}
+    DEPENDS tessera Transposed.cpp Products.h Trials.h)
+  add_custom_target(bench-transposed${suffix} COMMAND ./transposed${suffix}
+    DEPENDS transposed${suffix} USES_TERMINAL)
 endfunction()
 
-add_product_benchmark(matrix native)
-add_product_benchmark(matrix-avx2 x86-64-v3)
+add_product_benchmarks("" native)
+add_product_benchmarks(-avx2 x86-64-v3)
 
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 add_custom_command(OUTPUT sgemm

@@ -19,6 +19,7 @@
 #include <utility>
 
 enum Types { F32, F64, BF16, U8S8, S8S8 };
+constexpr const char *TypeNames[] = {"f32", "f64", "bf16", "u8s8", "s8s8"};
 
 template <Types> struct Elements;
 template <> struct Elements<F32> {
@@ -59,6 +60,16 @@ struct Problem {
 #define SEED 1
 #endif
 
+/// Draws extents from the seed.
+struct Dice {
+  uint64_t State = SEED;
+
+  constexpr int between(int Least, int Most) {
+    State = State * 6364136223846793005U + 1442695040888963407U;
+    return Least + int(State >> 33) % (Most - Least + 1);
+  }
+};
+
 constexpr int TableShapes[][3] = {
     {3, 3, 3},    {4, 4, 4},    {5, 7, 9},    {8, 8, 8},      {13, 13, 13},
     {16, 16, 16}, {16, 6, 64},  {32, 1, 32},  {23, 23, 23},   {24, 24, 24},
@@ -73,12 +84,9 @@ constexpr auto Problems = [] {
       All[Next++] = {Kind, Table, M, N, K};
   for (int Size : {80, 96, 112})
     All[Next++] = {F32, Square, Size, Size, Size};
-  uint64_t State = SEED;
+  Dice Extents;
   for (int I = 0; I < RandomShapes; ++I) {
-    auto Draw = [&] {
-      State = State * 6364136223846793005U + 1442695040888963407U;
-      return 1 + int(State >> 33) % (16 << I % 4);
-    };
+    auto Draw = [&] { return Extents.between(1, 16 << I % 4); };
     All[Next++] = {I % 3 ? F32 : F64, Random, Draw(), Draw(), Draw()};
   }
   for (Types Kind : {BF16, U8S8, S8S8})

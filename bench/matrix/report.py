@@ -5,7 +5,8 @@ import csv
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-CONTENDERS = ["Tessera", "LIBXSMM", "Eigen", "stock", "stock contracted"]
+CONTENDERS = ["Tessera", "LIBXSMM 1", "LIBXSMM 2", "Eigen", "stock", "stock contracted"]
+LIBXSMM = CONTENDERS[1:3]
 
 
 @dataclass
@@ -49,12 +50,16 @@ def print_summary(results: list[Result]) -> None:
     for name, chosen in {
         "f32, the table": [r for r in results if (r.types, r.group) == ("f32", "table")],
         "f64, the table": [r for r in results if (r.types, r.group) == ("f64", "table")],
-        "random shapes": [r for r in results if r.group == "random"],
+        "f32, random shapes": [r for r in results if (r.types, r.group) == ("f32", "random")],
+        "f64, random shapes": [r for r in results if (r.types, r.group) == ("f64", "random")],
     }.items():
+        if any(peer in chosen[0].shares for peer in LIBXSMM):
+            ratios = [r.ratio(*LIBXSMM) for r in chosen]
+            print(f"{name}: {geometric_mean(ratios):.2f}× the faster LIBXSMM,",
+                  f"and at worst {min(ratios):.2f}×")
         worst = min(chosen, key=lambda r: r.ratio(*CONTENDERS[1:]))
-        print(f"{name}: {geometric_mean(r.ratio('LIBXSMM') for r in chosen):.2f}× LIBXSMM;",
-              f"at worst {worst.ratio(*CONTENDERS[1:]):.2f}× the best other",
-              f"({worst.types} {worst.shape})")
+        print(f"{name}: at worst {worst.ratio(*CONTENDERS[1:]):.2f}× the best other",
+              f"({worst.shape})")
 
 
 def draw(results: list[Result], path: str) -> None:
@@ -62,13 +67,13 @@ def draw(results: list[Result], path: str) -> None:
     from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "0", "font.size": 9})
-    colours = ["#0b57d0", "#e8710a", "#188038", "#bdc1c6", "#5f6368"]
+    colours = ["#0b57d0", "#f9ab00", "#e8710a", "#188038", "#bdc1c6", "#5f6368"]
     figure = Figure(figsize=(10, 6), layout="constrained")
     for axes, types in zip(figure.subplots(2, sharex=True), ["f32", "f64"]):
         chosen = [r for r in results if (r.types, r.group) == (types, "table")]
         for index, (name, colour) in enumerate(zip(CONTENDERS, colours)):
-            axes.bar([place + (index - 2) / 6 for place in range(len(chosen))],
-                     [100 * r.shares.get(name, 0) for r in chosen], 1 / 6, label=name, color=colour)
+            axes.bar([place + (index - 2.5) / 7 for place in range(len(chosen))],
+                     [100 * r.shares.get(name, 0) for r in chosen], 1 / 7, label=name, color=colour)
         axes.set_xticks(range(len(chosen)), [r.shape for r in chosen], rotation=30)
         axes.set(ylim=(0, 100), ylabel=f"{types}, % of peak")
         axes.spines[["top", "right"]].set_visible(False)

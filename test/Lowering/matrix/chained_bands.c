@@ -1,5 +1,5 @@
 // Two bands with no loops, whose result only feeds another product, keep their broadcasts apart.
-// RUN: %clang -O3 --target=x86_64-linux-gnu -march=znver3 -S %s -o - | FileCheck %s
+// RUN: %clang -O3 --target=x86_64-linux-gnu -march=haswell -S %s -o - | FileCheck %s
 #define MATRIX(R, C) double __attribute__((matrix_type(R, C)))
 typedef MATRIX(15, 15) Square;
 typedef MATRIX(15, 6) Tall;

@@ -146,7 +146,10 @@ Memory::Run Memory::chooseLoad(const View &V, Origin At, Run Needed,
     for (unsigned Count : {Wanted, Least})
       if (Needed.First + Count <= Size)
         return {Needed.First, Count};
-    if (End >= Least && !shouldMask(V, Needed.Count, How))
+    // At the end of the matrix, one load that starts earlier and a shuffle take
+    // less time than merging small pieces.
+    if (End >= Least && !shouldMask(V, Needed.Count, How) &&
+        (How == Reach::Ahead || V.elementBytes() < 4))
       return {End - Least, Least};
   }
   return shouldMask(V, Needed.Count, How)

@@ -64,6 +64,10 @@ Value *splatWord(Builder &B, Value *V, Type *Word, unsigned Index,
                  unsigned Count) {
   Type *Element = V->getType()->getScalarType();
   unsigned Size = Word->getScalarSizeInBits() / Element->getScalarSizeInBits();
+  // AArch64's back end finds BFDOT's indexed form only behind a cast from bf16,
+  // which it would fold into a load.
+  if (Element->isBFloatTy())
+    V = B.CreateArithmeticFence(V, V->getType());
   Value *Words =
       B.CreateBitCast(V, FixedVectorType::get(Word, widthOf(V) / Size));
   return B.CreateBitCast(

@@ -58,7 +58,7 @@ const Costs::Losses &Costs::lossesOf(const VectorUnit &Unit) {
   // clang-format off
   //                               tile        each instruction    loads             large tiles          chains
   static constexpr Losses Skylake {4, 4,   0,  0,   0.1, 0, 1,    1.5,  1.15,  2,    16, 0,   0,   0,     0.5,  1.7, 24,  4};
-  static constexpr Losses Zen3    {1, 0.5, 3,  0.1, 0,   0, 0.1,  1.2,  1,     1.2,  9,  0.5, 1.5, 0.05,  0.2,  1,   10,  3};
+  static constexpr Losses Zen3    {1, 0.5, 3,  0.1, 0,   0, 0.1,  1.2,  0.9,   1.2,  9,  0.7, 3,   0.05,  0.3,  1,   10,  3};
   static constexpr Losses Zen4    {2, 4,   0,  0.3, 0.1, 1, 0.6,  1.5,  1.15,  2,    12, 3,   0,   0,     0.5,  1.7, 24,  3};
   static constexpr Losses Zen5    {2, 4,   0,  0.2, 0.1, 2, 0.6,  2.75, 1.15,  2,    16, 3,   0,   0,     0.5,  1.7, 24,  4};
   // clang-format on
@@ -199,8 +199,7 @@ Costs::Work Costs::readOfA(const Panel &Band) const {
   bool Straddles = bits(Band.Width) >= 256 && M % Band.Width != 0;
   Work W;
   W.Loads = Passes * (IsOneRun ? 1 : Terms) * (Straddles ? Loss.Straddle : 1);
-  if (hasSegments(Band.Width) && !Mul.Dot && !IsOneRun &&
-      Band.vectors() % Band.Spread == 0 && bits(Band.Spread) <= SegmentBits) {
+  if (Band.DealsRows && !IsOneRun && Band.vectors() % Band.Spread == 0) {
     // Whole columns are zipped inside their segments.
     W.Loads /= Terms;
     W.Shuffles = Passes * Log2_32(Terms);
@@ -231,9 +230,9 @@ Costs::Work Costs::addUp(const Panel &Band, unsigned Columns) const {
     (Crosses ? W.Crossings : W.Shuffles) += Merges;
     (Blends ? W.Blends : W.Shuffles) += Merges;
   }
-  // The rows of a vector that is not full end up out of order.
+  // Rows end up out of order, unless they were dealt to enough vectors.
   if (hasSegments(Band.Width) && Band.Spread < Band.Width &&
-      Band.vectors() % Band.Spread) {
+      (!Band.DealsRows || Band.vectors() % Band.Spread) && Band.Spread > 1) {
     W.Crossings += Columns;
     W.Shuffles += Columns;
   }
@@ -290,8 +289,9 @@ double Costs::tileCycles(const Panel &Band, unsigned Columns) const {
   double Chain = chainCycles(double(steps(Band)) / Band.Chains);
   double Excess = std::max(Band.vectors() * Columns - Loss.HiddenSums, 0.0);
   bool IsRow = Band.vectors() * passes(Band.Width) == 1;
-  double Large =
-      (IsRow ? Loss.LargeRow : Loss.LargeTile) + Loss.LargeStep * steps(Band);
+  constexpr unsigned LongTile = 64;
+  double Large = (IsRow ? Loss.LargeRow : Loss.LargeTile) +
+                 Loss.LargeStep * std::min(steps(Band), LongTile);
   // A transposed A has many tiles with a spread, and each hides the last.
   double Halving = Context.IsATransposed ? 0.5 : Loss.Halving;
   return std::max({cycles(All, Band.Width), InTurn, Chain}) + Loss.Tile +

@@ -62,11 +62,17 @@ Value *Factor::fit(Value *Vector) {
   return IsBiased ? B.CreateXor(Vector, Mul.bias(widthOf(Vector))) : Vector;
 }
 
+bool Factor::keepOrder() {
+  return KeepsOrder = !Within && matchTranspose(Matrix) && isTransposed();
+}
+
 void Factor::prepare() {
   View To{createTemporary(Tree.builder(), preparedBytes(), CacheLine),
-          Mul.Operand, Size, nullptr, CacheLine};
+          Mul.Operand, KeepsOrder ? Size.transposed() : Size, nullptr,
+          CacheLine};
   Tree.readAll(
-      Matrix, Size, /*IsDense=*/true, Mul.Operand,
+      KeepsOrder ? cast<User>(Matrix)->getOperand(0) : Matrix, To.Size,
+      /*IsDense=*/true, Mul.Operand,
       [&](const Window &W, const Layout &L, const Vectors &Values) {
         for (auto [Cells, Vector] : zip(L, Values))
           Tree.memory().store(To.as(W.Size), W.At, Cells,
@@ -97,6 +103,11 @@ Value *Factor::read(Origin At, CellVector L) {
   }
   if (all_of(L, [](Cell C) { return C.isHole(); }))
     return padding(L.size());
+  if (Prepared && KeepsOrder) {
+    At = At.transposed();
+    for (Cell &C : L)
+      std::swap(C.Row, C.Column);
+  }
   return cancel(
       Prepared
           ? Tree.quiet(Tree.memory().load(*Prepared, At, L, Reach::Wide), L)

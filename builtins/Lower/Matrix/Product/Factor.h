@@ -45,6 +45,10 @@ public:
   }
   /// Writes the whole factor to a temporary, which later reads use.
   void prepare();
+  /// Lets that temporary have the order in which a transposed factor is stored,
+  /// if nothing is done to it after the transposition. \returns whether it
+  /// will.
+  bool keepOrder();
   void release();
 
   /// Cells beyond the last k add nothing to a sum.
@@ -75,7 +79,7 @@ private:
   llvm::Value *Matrix;
   Extent Size;
   std::optional<Window> Within;
-  bool IsSigned, IsBiased;
+  bool IsSigned, IsBiased, KeepsOrder = false;
   std::optional<View> Prepared;
 };
 

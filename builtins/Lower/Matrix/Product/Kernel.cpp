@@ -99,14 +99,16 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
                   (Right.isComputed() || (Mul.Dot && Right.isTransposed()));
   Context.IsAComputed = !PreparesLeft && Left.isComputed();
   Context.IsBTransposed = IsBTransposed =
-      !PreparesRight && Right.isTransposed();
+      PreparesRight ? !Mul.Dot && 2 * P.Size.M > Mul.Width && Right.keepOrder()
+                    : Right.isTransposed();
   Context.IsBStrided =
       !PreparesRight && !Context.IsBTransposed && Right.isStrided();
   Context.KeepsSums = KeepsSums;
   Context.ResumesSums = Block;
   Context.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();
-  Context.Transpositions = (PreparesLeft && Left.isTransposed()) +
-                           (PreparesRight && Right.isTransposed());
+  Context.Transpositions =
+      (PreparesLeft && Left.isTransposed()) +
+      (PreparesRight && Right.isTransposed() && !IsBTransposed);
   Context.LengthOfA = PreparesLeft ? 1 : std::max(Left.length(), 1U);
   Context.LengthOfResult = Block ? 2 : Tree.lengthOf(Expression);
   Chosen = planProduct(P, Mul, Target, Context);
@@ -493,11 +495,14 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
       Tree.memory().store(*InMemory, At, Cells, V);
     Parts.clear();
   };
-  // The parts of ragged columns would not all fit the registers.
+  // Early stores free registers, which the parts of ragged columns need. But
+  // AArch64's scheduler hurries a column towards its store, and spills for it.
+  auto IsRagged = [&](const CellVector &Cells) {
+    return Tree.memory().runs(*InMemory, Cells).size() > 1;
+  };
   bool WritesEarly =
-      InMemory && mayWriteEarly() && any_of(L, [&](const CellVector &Cells) {
-        return Tree.memory().runs(*InMemory, Cells).size() > 1;
-      });
+      InMemory && mayWriteEarly() &&
+      (!Tree.shared().Target.Unit.IndexesElements || any_of(L, IsRagged));
   for (auto [Cells, Sum] : zip(L, Sums)) {
     if (WritesEarly && !Parts.empty() &&
         Parts.back().first[0].Column != Cells[0].Column)

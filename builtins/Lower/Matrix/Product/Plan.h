@@ -30,6 +30,9 @@ struct Panel {
   /// spread of 2, a vector of 16 holds the sums over even k and over odd k,
   /// side by side.
   unsigned Spread = 1;
+  /// Whether rows with a spread lie in the order that suits shuffles inside 128
+  /// bits, as opposed to from top to bottom.
+  bool DealsRows = false;
   /// How many sets of sums take turns, to hide the latency of a small tile.
   unsigned Chains = 1;
   /// The steps before the loop along k, and in each trip of it.

@@ -150,6 +150,10 @@ SmallVector<Panel, 3> Planner::waysToLoad(Panel Band) const {
                      Band.Rows > Band.Width &&
                      popcount(Band.Rows % Band.Width) > 1 &&
                      uint64_t(M) * N * (K + 4) > MaxWorkOfOverlap * Band.Width;
+  // Narrow columns are zipped before they are widened, in their own order.
+  Band.DealsRows = !Unit.HasMasks && Band.Spread > 1 &&
+                   Band.Spread <= Segment && Segment < Band.Width &&
+                   (Context.IsATransposed || P.operandType() == Mul.Sum);
   SmallVector<Panel, 3> Ways{Band};
   if (!Context.IsATransposed)
     return Ways;

@@ -43,7 +43,7 @@ Layout Spreader::rows(unsigned First, unsigned MinWidth) const {
     Cells.insert(Cells.begin() + Whole, Repeated.begin(), Repeated.end());
   }
   Layout L = cut(Cells, Width, Spread == 1 ? MinWidth : Width);
-  if (Spread == 1 || Spread > Segment)
+  if (!Form.DealsRows)
     return L;
   // Each Spread vectors become one, and are dealt their segments in turn.
   unsigned Dealt = alignDown(L.size(), Spread) * Width;

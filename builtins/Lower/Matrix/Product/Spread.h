@@ -19,7 +19,7 @@
 namespace tessera::matrix {
 
 /// Where a shuffle of two vectors is cheap only inside segments of 128 bits,
-/// the rows lie in the order that such shuffles put right. With AVX2, eight
+/// the rows may lie in the order that such shuffles put right. With AVX2, eight
 /// rows of floats and a spread of 2 are `0011 4455` and `2233 6677`. The even
 /// positions of each segment plus the odd ones are then `0123 4567`.
 class Spreader {
