@@ -69,6 +69,14 @@ KERNEL void widened(int *c, const unsigned char *a, const signed char *b) {
                             matrix<int, K, N>(load<K, N>(b)));
 }
 
+// B is widened in the order in which it lies.
+// CHECK-LABEL: {{^}}halves:
+// CHECK-NOT: {{unpck|vshuf|vperm}}
+KERNEL void halves(float *c, const _Float16 *a, const _Float16 *b) {
+  *(matrix<float, M, N> *)c = __builtin_matrix_multiply_add(
+      *(const matrix<_Float16, M, K> *)a, load<K, N>(b), matrix<float, M, N>{});
+}
+
 // One row fills no vector, and the order of its terms must stay.
 // CHECK-LABEL: {{^}}row:
 // CHECK-NOT: mulss
@@ -135,6 +143,17 @@ int main() {
   EXPECT_EACH(M, N, w, exact(i, j));
   widened(w, u, s);
   EXPECT_EACH(M, N, w, i * N + j);
+
+  static _Float16 h[size];
+  for (int i = 0; i < size; ++i)
+    d[i] = h[i] = i % 13;
+  halves(c, h, h);
+  EXPECT_EACH(N, M, c, [&] {
+    float sum = 0;
+    for (int k = 0; k < K; ++k)
+      sum += d[k * M + j] * d[k * N + i];
+    return sum;
+  }());
 
   row(c, a, b);
   EXPECT_EACH(1, N, c, dot(a, b + j * K, 1));

@@ -95,6 +95,7 @@ private:
   Instruction *sharedPlace(const Use &U) const;
   double weightOf(const Instruction *I) const;
   double transposeCost(const Value *V, Extent Size) const;
+  double shareAt(const Use &U, bool IsTurned) const;
   double presentCost(const Use &U) const;
   double addedCost(const Use &U, Extent Size, bool IsTurned) const;
   double productCost(const Product &P, Extent Result) const;
@@ -113,13 +114,17 @@ bool Turner::isStarved(Instruction *I) const {
 }
 
 /// A product broadcasts the elements of B one by one, from any place. That is
-/// not so where a vector takes several of them, or B is widened first.
+/// not so where a vector or a dot product takes several of them.
 bool Turner::isFreeAt(const Use &U, bool IsTurned) const {
   std::optional<Product> P = Product::match(U.getUser());
   if (!P || &U != (IsTurned ? P->A : P->B))
     return false;
   Type *T = P->operandType();
-  return T->getScalarSizeInBits() >= 32 &&
+  bool TakesSeveral = any_of(Unit.Dots, [&](const DotInstruction *Dot) {
+    return isInteger(Dot->A) ? T->isIntegerTy(8) || T->isIntegerTy(16)
+                             : T == typeOf(Dot->A, T->getContext());
+  });
+  return !TakesSeveral &&
          2 * (IsTurned ? P->Size.N : P->Size.M) > Unit.width(T);
 }
 
@@ -151,19 +156,24 @@ double Turner::transposeCost(const Value *V, Extent Size) const {
              : 2.0 * std::max(Log2_32(Width), 1U) * Size.size() / Width;
 }
 
-/// The share of \p U in the cost of the transposition that it uses.
-double Turner::presentCost(const Use &U) const {
+/// The part of a transposition's cost that is left where \p U uses it.
+double Turner::shareAt(const Use &U, bool IsTurned) const {
   std::optional<Product> P = Product::match(U.getUser());
-  double Share = P && &U == P->A ? ShareOfA : 1;
-  return isFreeAt(U) ? 0
-                     : Share * transposeCost(U, *matchTranspose(U)) *
-                           weightOf(cast<Instruction>(U)) / U->getNumUses();
+  if (P && &U == (IsTurned ? P->B : P->A))
+    return ShareOfA;
+  return isFreeAt(U, IsTurned) ? 0 : 1;
+}
+
+/// The uses of a transposition divide its cost among them.
+double Turner::presentCost(const Use &U) const {
+  return shareAt(U, /*IsTurned=*/false) * transposeCost(U, *matchTranspose(U)) *
+         weightOf(cast<Instruction>(U)) / U->getNumUses();
 }
 
 double Turner::addedCost(const Use &U, Extent Size, bool IsTurned) const {
-  return isa<Constant>(U) || isFreeAt(U, IsTurned)
-             ? 0
-             : transposeCost(U, Size) * weightOf(sharedPlace(U));
+  return isa<Constant>(U) ? 0
+                          : shareAt(U, IsTurned) * transposeCost(U, Size) *
+                                weightOf(sharedPlace(U));
 }
 
 /// Counts the positions that stay empty at the end of each column. If it may
