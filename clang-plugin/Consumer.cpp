@@ -23,6 +23,7 @@
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "clang/Serialization/ASTDeserializationListener.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -225,7 +226,9 @@ private:
   bool IsBuiltinUsed = false;
 };
 
-class Consumer final : public SemaConsumer, ASTMutationListener {
+class Consumer final : public SemaConsumer,
+                       ASTMutationListener,
+                       ASTDeserializationListener {
 public:
   explicit Consumer(Features All) : All(std::move(All)) {}
 
@@ -271,8 +274,15 @@ public:
   }
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
+  ASTDeserializationListener *GetASTDeserializationListener() override {
+    return this;
+  }
 
 private:
+  void DeclRead(GlobalDeclID, const Decl *D) override {
+    resumeDependentExtents(const_cast<Decl &>(*D));
+  }
+
   using ASTMutationListener::AddedCXXTemplateSpecialization;
   void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *Template,
                                       const FunctionDecl *D) override {

@@ -37,12 +37,24 @@ using namespace clang;
 namespace tessera {
 namespace {
 
-/// A declaration of one of Clang's builtins that take any arguments.
+constexpr llvm::StringLiteral BuiltinName =
+                                  "__builtin_matrix_column_major_load",
+                              PatternName = "__tessera_pending_load";
+
+FunctionDecl *publish(Sema &S, FunctionDecl *F) {
+  F->getDeclContext()->addDecl(F);
+  S.IdResolver.tryAddTopLevelDecl(F, F->getDeclName());
+  return F;
+}
+
+/// Declares one of Clang's builtins, as its first use would. Those of modules
+/// then merge with it, and so do the overloads that name it.
 FunctionDecl *declareStock(Sema &S, unsigned ID) {
   ASTContext &Context = S.Context;
   ASTContext::GetBuiltinTypeError Error;
-  return S.CreateBuiltin(&Context.Idents.get(Context.BuiltinInfo.getName(ID)),
-                         Context.GetBuiltinType(ID, Error), ID, {});
+  return publish(
+      S, S.CreateBuiltin(&Context.Idents.get(Context.BuiltinInfo.getName(ID)),
+                         Context.GetBuiltinType(ID, Error), ID, {}));
 }
 
 Expr *isPending(Sema &S, ParmVarDecl *Rows, ParmVarDecl *Columns,
@@ -67,10 +79,10 @@ Expr *isPending(Sema &S, ParmVarDecl *Rows, ParmVarDecl *Columns,
 }
 
 /// A function template whose definition has begun, and never ends.
-FunctionDecl *makePattern(ASTContext &Context, StringRef Name) {
+FunctionDecl *makePattern(ASTContext &Context) {
   TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
   FunctionDecl *Pattern =
-      makeHiddenFunction(Context, Name, Name, Context.VoidTy, {});
+      makeHiddenFunction(Context, PatternName, PatternName, Context.VoidTy, {});
   NamedDecl *Parameter = TemplateTypeParmDecl::Create(
       Context, Unit, {}, {}, 0, 0, nullptr, /*Typename=*/true, false);
   Pattern->setDescribedFunctionTemplate(FunctionTemplateDecl::Create(
@@ -81,15 +93,16 @@ FunctionDecl *makePattern(ASTContext &Context, StringRef Name) {
   return Pattern;
 }
 
-FunctionDecl *makeDeferringOverload(Sema &S, StringRef Name) {
+FunctionDecl *makeDeferringOverload(Sema &S) {
   ASTContext &Context = S.Context;
   QualType Size = Context.getSizeType(),
            String = Context.getPointerType(Context.CharTy.withConst());
   FunctionDecl *F = makeHiddenFunction(
-      Context, Name, "tessera.unchecked_call", Context.getAutoDeductType(),
+      Context, BuiltinName, "tessera.unchecked_call",
+      Context.getAutoDeductType(),
       {Context.getPointerType(Context.VoidTy.withConst().withVolatile()), Size,
        Size, Size, String});
-  FunctionDecl *Pattern = makePattern(Context, Name);
+  FunctionDecl *Pattern = makePattern(Context);
   F->setInstantiationOfMemberFunction(Pattern, TSK_ImplicitInstantiation);
 
   // Only a name that starts in a template follows its call into a generic
@@ -108,28 +121,21 @@ FunctionDecl *makeDeferringOverload(Sema &S, StringRef Name) {
 } // namespace
 
 void allowDependentExtents(Sema &S) {
-  if (!S.getLangOpts().CPlusPlus)
+  IdentifierInfo &Name = S.Context.Idents.get(BuiltinName);
+  // A precompiled header brings its own declarations.
+  if (!S.getLangOpts().CPlusPlus ||
+      llvm::any_of(
+          S.Context.getTranslationUnitDecl()->lookup(&Name),
+          [](const NamedDecl *D) { return D->isUnconditionallyVisible(); }))
     return;
-  IdentifierInfo &Name =
-      S.Context.Idents.get("__builtin_matrix_column_major_load");
-  bool IsPrecompiled = false;
-  for (NamedDecl *D : S.Context.getTranslationUnitDecl()->lookup(&Name)) {
-    auto *F = dyn_cast<FunctionDecl>(D);
-    if (F && F->getInstantiatedFromMemberFunction()) {
-      // A precompiled header does not record this.
-      F->getInstantiatedFromMemberFunction()->setWillHaveBody();
-      IsPrecompiled |= D->isUnconditionallyVisible();
-    }
-  }
-  if (IsPrecompiled)
-    return;
-  NamedDecl *Overloads[] = {
-      declareStock(S, clang::Builtin::BI__builtin_matrix_column_major_load),
-      makeDeferringOverload(S, Name.getName())};
-  for (NamedDecl *D : Overloads) {
-    D->getDeclContext()->addDecl(D);
-    S.IdResolver.tryAddTopLevelDecl(D, &Name);
-  }
+  declareStock(S, clang::Builtin::BI__builtin_matrix_column_major_load);
+  publish(S, makeDeferringOverload(S));
+}
+
+void resumeDependentExtents(Decl &Imported) {
+  auto *F = dyn_cast<FunctionDecl>(&Imported);
+  if (F && F->getIdentifier() && F->getName() == PatternName)
+    F->setWillHaveBody();
 }
 
 } // namespace tessera

@@ -73,6 +73,8 @@ clang::CallExpr &makeStandInCall(clang::ASTContext &Context,
 /// Lets a template give __builtin_matrix_column_major_load extents that depend
 /// on its parameters.
 void allowDependentExtents(clang::Sema &S);
+/// Restores what a precompiled header or a module does not record of that.
+void resumeDependentExtents(clang::Decl &Imported);
 
 // InjectedMembers.cpp
 
