@@ -26,7 +26,7 @@ target_include_directories(ops SYSTEM PRIVATE ${TORCH_HEADERS})
 target_link_libraries(ops PRIVATE ${TORCH_CPU})
 target_link_options(ops PRIVATE LINKER:--no-undefined)
 set_target_properties(ops PROPERTIES CXX_VISIBILITY_PRESET hidden)
-tessera_target_sources(ops csrc/cpu.cpp OPTIONS ${CPU_FLAGS})
+tessera_target_sources(ops csrc/cpu.cpp OPTIONS "SHELL:${CPU_FLAGS}")
 
 if(WITH_CUDA AND TORCH_CUDA)
   target_compile_definitions(ops PRIVATE USE_CUDA)
