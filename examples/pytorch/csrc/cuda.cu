@@ -33,8 +33,10 @@ template <class T, int Rows, int Cols, bool RowMajor> struct tiling {
                     : block::view(data, x.cols, x.rows, x.col_stride, batches,
                                   x.batch_stride);
   }
-  __device__ static void copy(block::loader in, tile &to, const tensor &from,
-                              int row, int col, int batch) {
+  // A call that is not inlined would put the loader in local memory.
+  __device__ __forceinline__ static void copy(block::loader in, tile &to,
+                                              const tensor &from, int row,
+                                              int col, int batch) {
     in.copy(to, from, RowMajor ? row : col, RowMajor ? col : row, batch);
   }
   __device__ static decltype(auto) factor(const tile &t) {

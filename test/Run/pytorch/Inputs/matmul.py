@@ -1,4 +1,4 @@
-"""Runs the installed tessera_torch against torch.matmul, on the CPU and on a GPU if there is one."""
+"""Runs the installed tessera_torch against torch.matmul, on the CPU and on any GPU."""
 import itertools
 import random
 import unittest
