@@ -28,6 +28,7 @@ include(cmake/Toolchain.cmake)
 
 add_subdirectory(builtins)
 add_subdirectory(clang-plugin)
+add_subdirectory(loader)
 add_subdirectory(headers)
 if(TESSERA_SIMULATOR)
   add_subdirectory(sim)

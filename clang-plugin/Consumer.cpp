@@ -16,9 +16,9 @@
 #include "Consumer.h"
 #include "Call.h"
 #include "Internals/Internals.h"
+#include "compat/ASTVisitor.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Sema/Sema.h"
@@ -32,7 +32,7 @@ using namespace clang;
 namespace tessera {
 namespace {
 
-class Walker final : public DynamicRecursiveASTVisitor {
+class Walker final : public compat::ASTVisitor {
 public:
   Walker(Sema &S, const Features &All) : S(S), All(All) {
     ShouldVisitImplicitCode = true;
@@ -73,7 +73,7 @@ public:
         !Walked.insert(Function).second)
       return true;
     llvm::SaveAndRestore Enter(Caller, Function ? Function : Caller);
-    return DynamicRecursiveASTVisitor::TraverseDecl(D);
+    return compat::ASTVisitor::TraverseDecl(D);
   }
 
   /// Walks the form that CodeGen uses, and not the written one as well.
@@ -92,15 +92,15 @@ public:
     if (!Written || !(mayNameBuiltin() || Written.getType()->isFunctionType() ||
                       Written.getType()->isVariablyModifiedType()))
       return true;
-    return DynamicRecursiveASTVisitor::TraverseTypeLoc(Written, WithQualifier);
+    return compat::ASTVisitor::TraverseTypeLoc(Written, WithQualifier);
   }
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Scope) override {
     return !mayNameBuiltin() ||
-           DynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(Scope);
+           compat::ASTVisitor::TraverseNestedNameSpecifierLoc(Scope);
   }
   bool TraverseType(QualType T, bool WithQualifier) override {
     return !IsBuiltinUsed || T.isNull() || !WalkedTypes.insert(T).second ||
-           DynamicRecursiveASTVisitor::TraverseType(T, WithQualifier);
+           compat::ASTVisitor::TraverseType(T, WithQualifier);
   }
 
   /// Three places that the visitor does not enter by itself.

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The entry points of libtessera.so: the front-end action and its pragma.
+/// The entry points behind libtessera.so: the front-end action and its pragma.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -60,6 +60,7 @@ class Action final : public PluginASTAction {
     addIncludeDirectory(Compiler);
     addDependency(Compiler);
     adaptToClangTidy(Compiler.getDiagnostics());
+    explainNewerSpellings(Compiler.getDiagnostics());
     installLowering(Compiler.getCodeGenOpts(), Chosen);
     Features All = createFeatures();
     for (const auto &F : All)

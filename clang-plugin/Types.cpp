@@ -12,6 +12,7 @@
 
 #include "Types.h"
 #include "Target/Processor.h"
+#include "compat/Target.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -78,7 +79,7 @@ std::optional<Element> elementOf(QualType T, const ASTContext &Context) {
 const Processor &processorOf(const TargetInfo &Target) {
   // No check depends on a CPU's features, and asking its back end about them
   // would repeat any warning that it has about the command line.
-  if (!Target.getTriple().isGPU())
+  if (!compat::isGPU(Target.getTriple()))
     return Processor::get(Target.getTriple(), "", "");
   const TargetOptions &Given = Target.getTargetOpts();
   return Processor::get(Target.getTriple(), Given.CPU,

@@ -3,12 +3,16 @@
 # That program loads no plugin, so only a macro can change its answer. A macro cannot call the
 # __has_builtin that it replaces, so the header first asks about every builtin that Clang has.
 
-set(tables Builtins.inc BuiltinTemplates.inc BuiltinsAArch64.def BuiltinsAMDGPU.def BuiltinsARM.def
-  BuiltinsNVPTX.inc BuiltinsPPC.def BuiltinsRISCV.inc BuiltinsSystemZ.def BuiltinsWebAssembly.def
-  BuiltinsX86.inc BuiltinsX86_64.inc)
-set(stock __is_target_arch __is_target_environment __is_target_os __is_target_vendor)
+# Each version of Clang has moved some tables from .def to .inc.
+set(tables Builtins BuiltinTemplates BuiltinsAArch64 BuiltinsAMDGPU BuiltinsARM BuiltinsNVPTX
+  BuiltinsPPC BuiltinsRISCV BuiltinsSystemZ BuiltinsWebAssembly BuiltinsX86 BuiltinsX86_64)
+list(TRANSFORM tables APPEND ".[di][en][fc]")
+set(stock __is_target_arch __is_target_environment __is_target_os __is_target_vendor
+  __make_integer_seq __type_pack_element)
+list(TRANSFORM tables PREPEND ${LLVM_INCLUDE_DIR}/clang/Basic/)
+file(GLOB tables ${tables})
 foreach(table ${tables})
-  file(READ ${LLVM_INCLUDE_DIR}/clang/Basic/${table} text)
+  file(READ ${table} text)
   string(REGEX MATCHALL "( BI| BTK|BUILTIN\\()[A-Za-z0-9_]+" names "${text}")
   list(TRANSFORM names REPLACE "^( BI| BTK|BUILTIN\\()" "")
   list(APPEND stock ${names})

@@ -3,7 +3,10 @@
 
 file(GLOB_RECURSE parts "${prefix}/include/tessera/*.h")
 set(hashes "")
-foreach(part "${prefix}/lib/libtessera.so" "${prefix}/lib/libtessera-lower.so" ${parts})
+foreach(library libtessera libtessera-lower tessera/libtessera-clang tessera/libtessera-passes)
+  list(APPEND parts "${prefix}/lib/${library}.so")
+endforeach()
+foreach(part ${parts})
   file(SHA256 "${part}" hash)
   string(APPEND hashes ${hash})
 endforeach()

@@ -5,15 +5,6 @@ if(CMAKE_CROSSCOMPILING)
                       "Install it on the build machine and use find_package(Tessera).")
 endif()
 
-option(TESSERA_CHECK_COMPILERS "Require a compiler that can load the plugin" ON)
-if(TESSERA_CHECK_COMPILERS)
-  include(${CMAKE_CURRENT_LIST_DIR}/TesseraCompilers.cmake)
-  tessera_check_compilers(problem)
-  if(problem)
-    message(FATAL_ERROR "${problem}")
-  endif()
-endif()
-
 # The outer project's flags are meant for its own program. With sanitizers, libc++
 # or a debug standard library, the plugin would not load into Clang.
 foreach(configuration ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})

@@ -61,7 +61,8 @@ static void micro_kernel(const sliver_a *a, const sliver_b *b, float *c,
   for (int j = 0; j < NR; ++j)
     for (int i = 0; i < MR; i += 16)
       __builtin_prefetch(c + j * ldc + i, 1);
-  tile product = __builtin_matrix_multiply_add(*a, *b, (tile){});
+  static const tile zero;
+  tile product = __builtin_matrix_multiply_add(*a, *b, zero);
   __builtin_matrix_column_major_store(
       product + __builtin_matrix_column_major_load(c, MR, NR, ldc), c, ldc);
 }

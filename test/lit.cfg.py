@@ -1,7 +1,7 @@
 # flake8: noqa: F821 (lit defines `config`)
 """Substitutions and features of the lit suites.
 
-LLVM 22's tools (clang, opt, llc, FileCheck, not, split-file) and tessera-sim are on PATH.
+The build's own LLVM tools (clang, opt, llc, FileCheck, not, split-file) and tessera-sim are on PATH.
 """
 import os
 import re
@@ -20,20 +20,24 @@ config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
 cuda = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
-path = os.pathsep.join(
-    [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"], str(cuda / "bin")])
+# conda-forge keeps FileCheck, not and split-file apart.
+utilities = Path(config.llvm_bin_dir).parent / "libexec" / "llvm"
+path = os.pathsep.join([str(build / "bin"), config.llvm_bin_dir, str(utilities),
+                        os.environ["PATH"], str(cuda / "bin")])
 config.environment["PATH"] = path
 
 # Debian's LLVM has no assertions, so every compile runs the IR verifier.
 plugin = f"-fplugin={build}/lib/libtessera.so -fverify-intermediate-code"
+ptx = 87 if config.clang_major >= 20 else 85
 config.substitutions += [
     # One side of a CUDA or HIP compile with no SDK; add --offload-arch.
     ("%cuda_device", f"clang++ {plugin} -x cuda --cuda-device-only -nocudainc -nocudalib"
-                     " --cuda-feature=+ptx87 -Wno-unknown-cuda-version"),
+                     f" --cuda-feature=+ptx{ptx} -Wno-unknown-cuda-version"),
     ("%hip_device", f"clang++ {plugin} -x hip --offload-device-only -nogpuinc -nogpulib"
                     " --no-gpu-bundle-output"),
     ("%cuda_sdk", f"--cuda-path={cuda} -Wno-unknown-cuda-version"),
     ("%cuda_root", str(cuda)),
+    ("%major", str(config.clang_major)),
     ("%clangxx", f"clang++ {plugin}"),
     ("%clang", f"clang {plugin}"),
     ("%opt", f"opt -load-pass-plugin={build}/lib/libtessera-lower.so"),
@@ -44,6 +48,9 @@ config.substitutions += [
     ("%build", str(build)),
     ("%root", str(source)),
 ]
+
+# "clang-20+" and so on: for what older versions lack.
+config.available_features.update(f"clang-{major}+" for major in range(20, config.clang_major + 1))
 
 # "cpu-avx2" and so on: what this machine can run.
 for line in Path("/proc/cpuinfo").read_text().splitlines():
@@ -58,7 +65,9 @@ for feature, present in {
     "riscv64": shutil.which("qemu-riscv64") and Path("/usr/riscv64-linux-gnu/lib/libc.so").exists(),
     "wasm": re.match(r"v[2-9]\d\.", subprocess.getoutput("node --version"))
     and Path("/usr/include/wasm32-wasi").exists(),
-    "cuda-sdk": (cuda / "include" / "cuda_runtime.h").exists(),
+    # Before 22, Clang needs a header that CUDA 13 has dropped.
+    "cuda-sdk": (cuda / "include" / ("cuda_runtime.h" if config.clang_major >= 22
+                                     else "texture_fetch_functions.h")).exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
     "eigen": Path("/usr/include/eigen3/Eigen").exists(),

@@ -1,3 +1,3 @@
 add_executable(tessera-tables Tables.cpp)
 tessera_use_llvm(tessera-tables)
-target_link_libraries(tessera-tables PRIVATE tessera-builtins LLVM)
+target_link_libraries(tessera-tables PRIVATE tessera-builtins ${TESSERA_LLVM_LIBRARIES})

@@ -27,12 +27,13 @@ static Error listInstructions() {
     if (Error E = Unit.verify())
       return E;
     for (const MatrixInstruction &I : Unit.Instructions)
-      outs() << join_items('\t', Unit.Name, Intrinsic::getBaseName(I.Intrinsic),
-                           I.Form.Size.name(), nameOf(I.A), nameOf(I.B),
-                           nameOf(I.Sum), I.Form.A, I.Form.B, I.Form.D,
-                           I.Scales ? I.Scales->A : "",
-                           I.Scales ? I.Scales->B : "")
-             << '\n';
+      if (compat::isAvailable(I.Intrinsic))
+        outs() << join_items(
+                      '\t', Unit.Name, Intrinsic::getBaseName(I.Intrinsic),
+                      I.Form.Size.name(), nameOf(I.A), nameOf(I.B),
+                      nameOf(I.Sum), I.Form.A, I.Form.B, I.Form.D,
+                      I.Scales ? I.Scales->A : "", I.Scales ? I.Scales->B : "")
+               << '\n';
   }
   return Error::success();
 }

@@ -37,7 +37,7 @@ constexpr ElementRow Elements[] = {{"f16", 16, APFloat::S_IEEEhalf},
                                    {"e4m3fnuz", 8, APFloat::S_Float8E4M3FNUZ},
                                    {"e5m2fnuz", 8, APFloat::S_Float8E5M2FNUZ},
                                    {"e2m1", 4, APFloat::S_Float4E2M1FN},
-                                   {"e8m0", 8, APFloat::S_Float8E8M0FNU},
+                                   {"e8m0", 8},
                                    {"s4", 4},
                                    {"u4", 4},
                                    {"s8", 8},
@@ -72,7 +72,7 @@ Type *typeOf(Element E, LLVMContext &Context) {
 }
 
 const fltSemantics &semanticsOf(Element E) {
-  assert(!isInteger(E) && "an integer has no floating-point values");
+  assert(rowOf(E).Values && "an integer or an exponent has no such values");
   return APFloat::EnumToSemantics(
       rowOf(E).Values.value_or(APFloat::S_IEEEsingle));
 }

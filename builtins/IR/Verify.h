@@ -30,7 +30,7 @@ void assertValid([[maybe_unused]] const T &Subject,
                  [[maybe_unused]] const Arguments &...Given) {
 #ifndef NDEBUG
   if (llvm::Error E = Subject.verify(Given...))
-    llvm::reportFatalInternalError(std::move(E));
+    llvm::report_fatal_error(std::move(E));
 #endif
 }
 

@@ -11,6 +11,7 @@
 
 #include "Lower/Linkage.h"
 #include "IR/Operation.h"
+#include "compat/IR.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -23,9 +24,7 @@ namespace {
 Type *indirectVector(const CallInst &Call, unsigned I) {
   Type *T = Call.getParamStructRetType(I);
   auto *Copy = dyn_cast<AllocaInst>(Call.getArgOperand(I));
-  if (!T && Copy &&
-      (Call.isByValArgument(I) ||
-       Call.paramHasAttr(I, Attribute::DeadOnReturn)))
+  if (!T && Copy && compat::passesCopy(Call, I))
     T = Copy->getAllocatedType();
   if (auto *Array = dyn_cast_or_null<ArrayType>(T);
       Array && VectorType::isValidElementType(Array->getElementType()))

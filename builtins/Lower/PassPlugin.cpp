@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The entry points of libtessera-lower.so: for front ends that link it, and
-/// for opt and -fpass-plugin=.
+/// The entry points behind libtessera-lower.so: for front ends that link it,
+/// and for opt and -fpass-plugin=.
 ///
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Plugins/PassPlugin.h"
+#include "compat/PassPlugin.h"
 #include "Lower/Pipeline.h"
 #include "tessera/lowering.h"
 
@@ -20,6 +20,6 @@ void tessera::register_lowering(llvm::PassBuilder &Builder) {
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "tessera", TESSERA_VERSION_TEXT,
-          tessera::registerLowering, nullptr};
+  return tessera::compat::describePlugin("tessera", TESSERA_VERSION_TEXT,
+                                         tessera::registerLowering);
 }

@@ -13,6 +13,7 @@
 #include "IR/Matrix.h"
 #include "Lower/Linkage.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/NVPTX.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -27,6 +28,7 @@ struct Normalize : PassInfoMixin<Normalize> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed = removeTargetLinkage(M);
+    Changed |= compat::mirrorAnnotations(M);
     for (Function &F : M) {
       Changed |= makeColumnMajor(F);
       Changed |= restoreClusterDimensions(F);

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/MatrixUnits.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 

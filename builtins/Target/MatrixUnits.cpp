@@ -13,6 +13,7 @@
 #include "IR/Verify.h"
 #include "Target/Covering.h"
 #include "Target/Processor.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/LLVMContext.h"
 
@@ -150,6 +151,8 @@ Error MatrixUnit::verify() const {
   }
 
   for (const MatrixInstruction &I : Instructions) {
+    if (!compat::isAvailable(I.Intrinsic))
+      continue;
     Shape Size{TileEdge, TileEdge, TileEdge};
     StringRef Called = Intrinsic::getBaseName(I.Intrinsic);
     if (Error E = I.verify(WaveSize))

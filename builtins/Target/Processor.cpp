@@ -10,11 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/Processor.h"
+#include "compat/BackEnd.h"
+#include "compat/Target.h"
+#include "compat/Version.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include <mutex>
 
@@ -46,16 +47,17 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::SwapHalves,              "gfx11-insts"},
     {Capability::AsyncCopy,               "sm_80"},
     {Capability::LoadToShared,            "gfx950-insts"},
-    {Capability::AsyncLoadToShared,       "gfx1250-insts"},
-    {Capability::TensorCopy,              "specific ptx80"},
+    {Capability::AsyncLoadToShared,       "gfx1250-insts llvm22"},
+    // TMA reads its maps from __grid_constant__ parameters, which 19 lacks.
+    {Capability::TensorCopy,              "specific ptx80 llvm20"},
     {Capability::TensorCopyInBlock,       "specific ptx86"},
-    {Capability::Multicast,               "sm_90a ptx80"},
+    {Capability::Multicast,               "sm_90a ptx80 llvm20"},
     {Capability::Multicast,               "specific sm_100 !sm_120 ptx86"},
-    {Capability::WarpgroupProduct,        "sm_90a ptx80"},
+    {Capability::WarpgroupProduct,        "sm_90a ptx80 llvm20"},
     {Capability::TensorMemory,            "specific sm_100 !sm_120 ptx86"},
     {Capability::TensorMemoryIntegers,    "specific sm_100 !sm_120 ptx86 !sm_103a"},
     {Capability::NamedScaleBlocks,        "ptx88"},
-    {Capability::ConvertsBytes,           "sm_89 ptx81"},
+    {Capability::ConvertsBytes,           "sm_89 ptx81 llvm20"},
     {Capability::PacksOCP,                "gfx950-insts"},
     {Capability::PacksOCP,                "gfx12-insts"},
     {Capability::PacksFNUZ,               "gfx940-insts !gfx950-insts"},
@@ -83,7 +85,7 @@ Processor::Processor(const Triple &T, StringRef Name, StringRef Listed)
       {"loongarch", T.isLoongArch()},
       {"nvptx", T.isNVPTX()},
       {"amdgcn", T.isAMDGCN()},
-      {"gpu", T.isGPU() || T.isSPIROrSPIRV() || T.isDXIL()},
+      {"gpu", compat::isGPU(T) || T.isSPIR() || T.isDXIL()},
       {"big-endian", !T.isLittleEndian()},
       {"64-bit", T.isArch64Bit()}};
   for (auto [Feature, Holds] : OfTriple)
@@ -113,7 +115,7 @@ void Processor::describeNVIDIA(StringRef Listed) {
     Features.insert("specific");
   for (StringRef Feature : split(Listed, ','))
     if (unsigned N; Feature.consume_front("+ptx") && to_integer(Feature, N))
-      PTX = std::max(PTX, N);
+      PTX = std::max(PTX, std::min(N, compat::NewestPTX));
 }
 
 /// This asks no back end, since clangd runs the plugin and has none.
@@ -135,12 +137,13 @@ void Processor::describeAMD(const Triple &T, StringRef Listed) {
 /// Only the back end knows which features a CPU's name and its list imply.
 void Processor::describeCPU(const Triple &T, StringRef Listed) {
   std::string Error;
-  const Target *BackEnd = TargetRegistry::lookupTarget(T, Error);
-  std::unique_ptr<MCSubtargetInfo> Subtarget(
-      BackEnd ? BackEnd->createMCSubtargetInfo(T, Name, Listed) : nullptr);
+  const Target *BackEnd = compat::backEndFor(T, Error);
+  auto Subtarget =
+      BackEnd ? compat::createSubtarget(*BackEnd, T, Name, Listed) : nullptr;
   if (Subtarget)
-    for (const SubtargetFeatureKV &F : Subtarget->getEnabledProcessorFeatures())
-      Features.insert(F.Key);
+    for (const SubtargetFeatureKV &F : Subtarget->getAllProcessorFeatures())
+      if (Subtarget->hasFeature(F.Value))
+        Features.insert(F.Key);
 }
 
 const Processor &Processor::get(const Triple &T, StringRef Name,
@@ -156,7 +159,7 @@ const Processor &Processor::get(const Triple &T, StringRef Name,
 }
 
 const Processor &Processor::of(const Function &F) {
-  return get(F.getParent()->getTargetTriple(),
+  return get(compat::tripleOf(*F.getParent()),
              F.getFnAttribute("target-cpu").getValueAsString(),
              F.getFnAttribute("target-features").getValueAsString());
 }
@@ -167,6 +170,8 @@ bool Processor::hasFeature(StringRef Feature) const {
     return SM >= Version;
   if (Feature.starts_with("ptx") && to_integer(Feature.substr(3), Version))
     return PTX >= Version;
+  if (Feature.starts_with("llvm") && to_integer(Feature.substr(4), Version))
+    return compat::Version >= Version;
   return Features.contains(Feature);
 }
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target/SharedLoads.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 

@@ -12,6 +12,8 @@
 
 #include "Target/VectorUnit.h"
 #include "Target/Processor.h"
+#include "compat/Intrinsics.h"
+#include "compat/Target.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -232,7 +234,8 @@ VectorUnit describe(const Processor &P, const RegisterRow &Row,
   Unit.ConvertsHalves = !P.meets("x86 !f16c") && !P.meets("riscv !zvfhmin") &&
                         !P.meets("simd128");
   for (const Dot &Instruction : Dots)
-    if (P.meets(Instruction.Needs))
+    if (P.meets(Instruction.Needs) &&
+        all_of(Instruction.Intrinsics, compat::isAvailable))
       Unit.Dots.push_back(&Instruction);
   return Unit;
 }
@@ -269,7 +272,7 @@ bool mayStream(const Function &F) {
   auto Streams = [](const Function &G) {
     return isStreaming(G) || G.hasFnAttribute("aarch64_pstate_sm_compatible");
   };
-  return F.getParent()->getTargetTriple().isAArch64() &&
+  return compat::tripleOf(*F.getParent()).isAArch64() &&
          (Streams(F) || (F.hasFnAttribute(Attribute::AlwaysInline) &&
                          any_of(*F.getParent(), Streams)));
 }

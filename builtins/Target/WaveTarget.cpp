@@ -113,6 +113,8 @@ Error WaveTarget::checkInstructions() const {
   if (!has(Capability::Shuffle) && !Machine->meets("gcn"))
     return fail("wmma needs a GPU with shuffles; name one with --offload-arch= "
                 "or -mcpu=");
+  if (Machine->meets("gfx1250-insts !llvm22"))
+    return fail("wmma on {0} needs Clang 22 or later", name());
   if (const PTXRow *Row = Machine->firstMet(PTXRows);
       Row && !Machine->meets("ptx" + std::to_string(Row->Version)))
     return fail("wmma on {0} needs PTX ISA {1}.{2} or later; use a newer CUDA "

@@ -16,6 +16,7 @@
 #include "IR/Options.h"
 #include "Target/MatrixUnits.h"
 #include "Target/Processor.h"
+#include "compat/Intrinsics.h"
 
 namespace tessera {
 
@@ -36,7 +37,7 @@ public:
   bool has(Capability C) const { return Machine->has(C); }
   /// Whether it has the instruction in a \p Row of some table.
   template <class Instruction> bool has(const Instruction &Row) const {
-    return Machine->meets(Row.Needs);
+    return Machine->meets(Row.Needs) && compat::isAvailable(Row.Intrinsic);
   }
 
   /// Only for a target that has waves.

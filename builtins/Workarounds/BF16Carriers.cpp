@@ -11,6 +11,7 @@
 
 #include "Workarounds/BF16Carriers.h"
 #include "Lower/BF16/Steps.h"
+#include "compat/Intrinsics.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -78,9 +79,10 @@ void retypeCall(CallBase &Call, FunctionType *To) {
         InlineAsm::get(To, Asm->getAsmString(), Asm->getConstraintString(),
                        Asm->hasSideEffects(), Asm->isAlignStack(),
                        Asm->getDialect(), Asm->canThrow()));
-  else if (Intrinsic::ID ID = Call.getIntrinsicID())
+  else if (SmallVector<Type *> Overloads; Intrinsic::getIntrinsicSignature(
+               Call.getIntrinsicID(), To, Overloads))
     Call.setCalledOperand(Intrinsic::getOrInsertDeclaration(
-        Call.getModule(), ID, To->getReturnType(), To->params()));
+        Call.getModule(), Call.getIntrinsicID(), Overloads));
   Call.setAttributes(withoutFPClasses(Call.getAttributes(), Call.getContext()));
   Call.mutateFunctionType(To);
 }

@@ -31,6 +31,8 @@
 #include "Target/VectorUnit.h"
 #include "Workarounds/BF16Carriers.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/IR.h"
+#include "compat/Intrinsics.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -285,9 +287,10 @@ bool retypeVariables(Function &F) {
 bool retypeVariable(GlobalVariable &Global) {
   if (!Global.hasInitializer() || !isBF16(Global.getValueType()))
     return false;
-  Global.replaceInitializer(ConstantFoldCastOperand(
-      Instruction::BitCast, Global.getInitializer(),
-      bitsType(Global.getValueType()), Global.getDataLayout()));
+  compat::replaceInitializer(
+      Global, ConstantFoldCastOperand(
+                  Instruction::BitCast, Global.getInitializer(),
+                  bitsType(Global.getValueType()), Global.getDataLayout()));
   return true;
 }
 

@@ -17,6 +17,7 @@
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Target.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -33,7 +34,7 @@ bool mayCallRuntime(const Function &F) {
     auto *Vector = dyn_cast<FixedVectorType>(V->getType());
     return containsBF16(V->getType()) &&
            !(Vector && Vector->getNumElements() % 8 == 0 &&
-             F.getParent()->getTargetTriple().isX86() &&
+             compat::tripleOf(*F.getParent()).isX86() &&
              Options::of(F).BF16 == BF16Mode::Portable);
   };
   return any_of(instructions(F),
@@ -53,12 +54,12 @@ void defineNarrowing(Function &Caller, StringRef Name, Type *From) {
     return;
   F->setLinkage(GlobalValue::WeakAnyLinkage);
   F->setVisibility(GlobalValue::HiddenVisibility);
-  if (M.getTargetTriple().supportsCOMDAT())
+  if (compat::tripleOf(M).supportsCOMDAT())
     F->setComdat(M.getOrInsertComdat(Name));
   F->setDoesNotThrow();
   // Whether an argument is in a floating-point register depends on these. On
   // x86 it does not, and the caller's may name more than the machine has.
-  if (!M.getTargetTriple().isX86())
+  if (!compat::tripleOf(M).isX86())
     for (StringRef Kind : {"target-cpu", "target-features"})
       if (Caller.hasFnAttribute(Kind))
         F->addFnAttr(Caller.getFnAttribute(Kind));

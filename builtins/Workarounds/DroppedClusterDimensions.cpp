@@ -25,7 +25,7 @@ bool restoreClusterDimensions(Function &F) {
     if (Text.consume_front(ClusterDimensionsMark)) {
       // A comma would have ended the assumption.
       std::string Dimensions = Text.str();
-      replace(Dimensions, 'x', ',');
+      std::replace(Dimensions.begin(), Dimensions.end(), 'x', ',');
       F.addFnAttr("nvvm.cluster_dim", Dimensions);
       return true;
     }

@@ -13,6 +13,7 @@
 #include "Lower/Wmma/Emit.h"
 #include "Lower/Wmma/Pointers.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

@@ -13,6 +13,8 @@
 #include "Lower/Matrix/Analysis/Operations.h"
 #include "Target/VectorUnit.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Intrinsics.h"
+#include "compat/Target.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -54,13 +56,14 @@ static void cutScheduling(BasicBlock &Block) {
                                    Block.getTerminator()->getIterator())) {
     if (++Length % PartLength == 0) {
       IRBuilder<> B(&I);
-      B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
+      compat::callIntrinsic(B, Intrinsic::amdgcn_sched_barrier,
+                            {B.getInt32(0)});
     }
   }
 }
 
 void cutLongBlocks(Function &F) {
-  const Triple &T = F.getParent()->getTargetTriple();
+  const Triple &T = compat::tripleOf(*F.getParent());
   if (T.isAMDGCN() && !F.hasOptNone())
     for_each(F, cutScheduling);
   // These count operations on one register. No single statement is as long as

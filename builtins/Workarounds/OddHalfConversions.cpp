@@ -12,6 +12,7 @@
 
 #include "Target/Processor.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Target.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -32,7 +33,7 @@ static bool isOddHalfConversion(const Instruction &I) {
 /// Link-time optimisation may make a widening a vector again. The `freeze` then
 /// keeps it apart from its load.
 bool scalarizeHalfConversions(Module &M) {
-  if (!Processor::get(M.getTargetTriple(), "", "")
+  if (!Processor::get(compat::tripleOf(M), "", "")
            .has(Capability::FailsOnOddHalfVectors))
     return false;
   bool Changed = false;

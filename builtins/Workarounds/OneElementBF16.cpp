@@ -39,9 +39,9 @@ static Value *createScalar(IRBuilderBase &B, Instruction &I) {
   };
   Type *Element = I.getType()->getScalarType();
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return B.CreateIntrinsic(
-        Element, Call->getIntrinsicID(), map_to_vector(Call->args(), Only),
-        isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags());
+    return B.CreateIntrinsic(Element, Call->getIntrinsicID(),
+                             map_to_vector(Call->args(), Only),
+                             isa<FPMathOperator>(I) ? &I : nullptr);
   Instruction *Scalar = I.clone();
   Scalar->mutateType(Element);
   for (Use &Operand : Scalar->operands())

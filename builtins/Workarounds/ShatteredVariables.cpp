@@ -13,6 +13,7 @@
 #include "Lower/Matrix/Analysis/Shapes.h"
 #include "Lower/Matrix/Prepare/Signature.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -66,10 +67,11 @@ private:
       } else if (getLoadStorePointerOperand(I) == &Pointer) {
         noteAccess(*I, Offset);
       } else if (auto *Block = dyn_cast<MemIntrinsic>(I)) {
-        if (auto Length = Block->getLengthInBytes(); Length && Offset)
+        if (auto *Length = dyn_cast<ConstantInt>(Block->getLength());
+            Length && Offset)
           Blocks.insert({*Offset, *Offset + Length->getSExtValue()});
       } else if (auto *Call = dyn_cast<IntrinsicInst>(I)) {
-        IsPinned |= Call->getIntrinsicID() == Intrinsic::fake_use;
+        IsPinned |= compat::keepsAlive(*Call);
       }
     }
   }
@@ -105,7 +107,8 @@ bool pinVariables(Function &F) {
     Instruction *Next = Variable;
     while (isa<AllocaInst>(Next))
       Next = Next->getNextNode();
-    Builder(Next).CreateIntrinsic(Intrinsic::fake_use, {Variable});
+    Builder B(Next);
+    compat::keepAlive(B, Variable);
     Changed = true;
   }
   return Changed;
@@ -114,8 +117,7 @@ bool pinVariables(Function &F) {
 void unpinVariable(Value &Variable) {
   for (User *U : make_early_inc_range(Variable.users()))
     if (auto *Call = dyn_cast<IntrinsicInst>(U);
-        Call && Call->getIntrinsicID() == Intrinsic::fake_use &&
-        isa<AllocaInst>(Variable))
+        Call && compat::keepsAlive(*Call) && isa<AllocaInst>(Variable))
       Call->eraseFromParent();
 }
 

@@ -19,6 +19,7 @@
 #include "Target/Processor.h"
 #include "Target/VectorUnit.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Target.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -29,7 +30,7 @@ using namespace llvm;
 void tessera::defineVectorGranules(Function &F) {
   constexpr StringLiteral Name = "__arm_get_current_vg";
   Module &M = *F.getParent();
-  if (!M.getTargetTriple().isOSBinFormatELF() ||
+  if (!compat::tripleOf(M).isOSBinFormatELF() ||
       Processor::of(F).meets("sve") || M.getNamedValue(Name) ||
       any_of(M, [&](const Function &G) { return &G != &F && mayStream(G); }))
     return;

@@ -11,9 +11,9 @@
 
 #include "BF16/Checks.h"
 #include "BF16/Halves.h"
+#include "compat/AST.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Builtins.h"
-#include "clang/Basic/DiagnosticCategories.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -23,11 +23,8 @@ namespace tessera {
 namespace {
 
 /// A plugin cannot add a -W flag, but its warning can join one of Clang's.
-unsigned addWarning(DiagnosticsEngine &Diagnostics, diag::Group Group,
-                    const char *Text) {
-  unsigned ID = Diagnostics.getDiagnosticIDs()->getCustomDiagID(
-      {diag::Severity::Warning, Text, DiagnosticIDs::CLASS_WARNING,
-       /*ShowInSystemHeader=*/false, /*ShowInSystemMacro=*/false, Group});
+unsigned addWarning(DiagnosticsEngine &Diagnostics, const char *Text) {
+  unsigned ID = compat::addMatrixWarning(Diagnostics, Text);
   // The first query takes the group's severity of the moment. Ask now, so that
   // it is the command line's and not that of a pragma since popped.
   if (Diagnostics.isIgnored(ID, SourceLocation()))
@@ -61,9 +58,8 @@ BF16Checks::BF16Checks(ASTContext &Context) : Context(Context) {
       "__builtin_convertvector to convert the values, or a cast to keep the "
       "bits");
   SumInBytes =
-      addWarning(D, diag::Group::MatrixConversion,
-                 "matrix product of %0 elements wraps in %1 bits; use "
-                 "__builtin_matrix_multiply_add with a 32-bit accumulator");
+      addWarning(D, "matrix product of %0 elements wraps in %1 bits; use "
+                    "__builtin_matrix_multiply_add with a 32-bit accumulator");
 }
 
 void BF16Checks::check(const Stmt &S) {

@@ -13,6 +13,7 @@
 #include "IR/Verify.h"
 #include "Internals/Internals.h"
 #include "Types.h"
+#include "compat/AST.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -163,7 +164,7 @@ void completeBlockKind(Sema &S, TagDecl &D, const BlockTarget &Target) {
   StringRef Mark = blockMarkOf(K);
   if (Mark.empty())
     return;
-  QualType T = S.Context.getCanonicalTagType(K);
+  QualType T = compat::typeOf(*K);
   if (Mark == "target") {
     describeTarget(D, Target);
   } else if (Mark == "require") {

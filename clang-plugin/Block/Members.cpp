@@ -11,13 +11,13 @@
 
 #include "Block/Members.h"
 #include "Block/Kinds.h"
+#include "compat/ADT.h"
+#include "compat/ASTVisitor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -91,7 +91,7 @@ StringRef objectionTo(const NamedDecl &D, bool IsLoading, int64_t Team) {
     return IsLoading ? "Tessera places the barriers for its copies"
                      : "the block may have threads besides the team, so use "
                        "'team::sync()'";
-  return llvm::StringSwitch<StringRef>(D.getName())
+  return compat::StringSwitch<StringRef>(D.getName())
       .Cases({"blockIdx", "gridDim"},
              "a block may run many jobs, so use the job's 'row', 'col' and "
              "'batch'")
@@ -104,7 +104,7 @@ StringRef objectionTo(const NamedDecl &D, bool IsLoading, int64_t Team) {
       .Default("");
 }
 
-class Walker final : public ConstDynamicRecursiveASTVisitor {
+class Walker final : public compat::ConstASTVisitor {
 public:
   Walker(const FunctionDecl &Member, bool IsLoading,
          llvm::DenseSet<SourceLocation> &Reported)

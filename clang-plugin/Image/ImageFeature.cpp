@@ -16,6 +16,7 @@
 #include "Image/ClangBuiltins.h"
 #include "Target/Image.h"
 #include "Types.h"
+#include "compat/AST.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
 
@@ -147,7 +148,7 @@ bool CallChecker::checkTexture() {
     C.errorAt(I, "a texture object cannot be written; use a surface object");
     return false;
   }
-  if (C.type(I)->isSpecificBuiltinType(BuiltinType::AMDGPUTexture)) {
+  if (compat::isTexture(C.type(I))) {
     Op.Texture = ImageOperation::Pointer;
   } else if (pointsTo(I, "__hip_texture") || pointsTo(I, "__hip_surface")) {
     Op.Texture = ImageOperation::Object;

@@ -14,6 +14,7 @@
 
 #include "BF16/Halves.h"
 #include "Internals/Internals.h"
+#include "compat/AST.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -26,9 +27,7 @@ static Expr *asFloat(ASTContext &Context, Expr *E) {
   if (const auto *Vector = E->getType()->getAs<VectorType>()) {
     QualType Floats =
         Context.getExtVectorType(Context.FloatTy, Vector->getNumElements());
-    return ConvertVectorExpr::Create(
-        Context, E, Context.getTrivialTypeSourceInfo(Floats, E->getBeginLoc()),
-        Floats, VK_PRValue, OK_Ordinary, E->getBeginLoc(), E->getEndLoc(), {});
+    return compat::convertVector(Context, E, Floats);
   }
   const auto *Matrix = E->getType()->getAs<ConstantMatrixType>();
   QualType Floats =

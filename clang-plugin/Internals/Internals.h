@@ -118,6 +118,11 @@ bool isRowMajorOnCommandLine();
 /// diagnostics under one of Clang's IDs.
 void adaptToClangTidy(clang::DiagnosticsEngine &Diagnostics);
 
+// NewerSpellings.cpp
+
+/// Adds the version needed, and the way round, to an older Clang's errors.
+void explainNewerSpellings(clang::DiagnosticsEngine &Diagnostics);
+
 // AbandonedCode.cpp
 
 /// Reports \p E if Clang gave it up with no error.

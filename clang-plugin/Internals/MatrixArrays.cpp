@@ -12,6 +12,7 @@
 
 #include "Internals/Internals.h"
 #include "Matrix/Detail.h"
+#include "compat/Target.h"
 #include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
@@ -22,7 +23,7 @@ namespace tessera {
 static bool isLoadedAsArray(const ASTContext &Context, const Expr &E) {
   const llvm::Triple &Target = Context.getTargetInfo().getTriple();
   if (const auto *Call = dyn_cast<CallExpr>(&E))
-    return !Target.isX86() && !Target.isAArch64() && !Target.isGPU() &&
+    return !Target.isX86() && !Target.isAArch64() && !compat::isGPU(Target) &&
            Call->isPRValue();
   const auto *Cast = dyn_cast<CastExpr>(&E);
   return isa<AtomicExpr>(E) ||

@@ -21,24 +21,27 @@ using namespace clang;
 
 namespace tessera {
 
-static StringRef ownPath() {
-  Dl_info Library;
-  return dladdr(reinterpret_cast<void *>(&ownPath), &Library)
-             ? Library.dli_fname
-             : "";
+/// The installation, in whose lib/tessera this library lies.
+static SmallString<256> prefix() {
+  Dl_info Library{};
+  dladdr(reinterpret_cast<void *>(&prefix), &Library);
+  SmallString<256> Path(llvm::sys::path::parent_path(
+      llvm::sys::path::parent_path(Library.dli_fname)));
+  llvm::sys::path::append(Path, "..");
+  return Path;
 }
 
 void addIncludeDirectory(CompilerInstance &Compiler) {
-  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
-  llvm::sys::path::append(Path, "..", "include");
+  SmallString<256> Path(prefix());
+  llvm::sys::path::append(Path, "include");
   if (auto Directory = Compiler.getFileManager().getOptionalDirectoryRef(Path))
     Compiler.getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath(
         DirectoryLookup(*Directory, SrcMgr::C_System, /*isFramework=*/false));
 }
 
 void addDependency(CompilerInstance &Compiler) {
-  SmallString<256> Path(llvm::sys::path::parent_path(ownPath()));
-  llvm::sys::path::append(Path, "tessera", "build.h");
+  SmallString<256> Path(prefix());
+  llvm::sys::path::append(Path, "lib", "tessera", "build.h");
   PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks();
   if (Listeners && !Compiler.getDependencyOutputOpts().OutputFile.empty())
     Listeners->HasInclude({}, Path, /*IsAngled=*/false,

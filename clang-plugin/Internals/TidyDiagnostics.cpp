@@ -9,7 +9,9 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Internals/DiagnosticFilter.h"
 #include "Internals/Internals.h"
+#include "compat/AST.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,17 +22,8 @@ using namespace clang;
 namespace tessera {
 namespace {
 
-class Relabeler final : public DiagnosticConsumer {
-public:
-  explicit Relabeler(DiagnosticsEngine &Diagnostics)
-      : Next(*Diagnostics.getClient()), Owned(Diagnostics.takeClient()) {}
-
-  void BeginSourceFile(const LangOptions &Language,
-                       const Preprocessor *PP) override {
-    Next.BeginSourceFile(Language, PP);
-  }
-  void EndSourceFile() override { Next.EndSourceFile(); }
-  void finish() override { Next.finish(); }
+struct Relabeler final : DiagnosticFilter {
+  using DiagnosticFilter::DiagnosticFilter;
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -46,13 +39,8 @@ public:
     unsigned ID = Level >= DiagnosticsEngine::Error
                       ? diag::err_fe_backend_plugin
                       : diag::warn_fe_backend_plugin;
-    Next.HandleDiagnostic(Level, Diagnostic(Info.getDiags(), Info.getLocation(),
-                                            ID, Details, Message));
+    Next.HandleDiagnostic(Level, compat::relabel(Info, ID, Details, Message));
   }
-
-private:
-  DiagnosticConsumer &Next;
-  std::unique_ptr<DiagnosticConsumer> Owned;
 };
 
 } // namespace

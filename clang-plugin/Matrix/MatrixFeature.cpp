@@ -15,6 +15,7 @@
 #include "Internals/Internals.h"
 #include "Matrix/Checks.h"
 #include "Matrix/Detail.h"
+#include "compat/AST.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang;
@@ -56,8 +57,7 @@ class MatrixFeature final : public Feature {
     LangOptions &Language = Instance.getLangOpts();
     IsEnabledByPlugin = !Language.MatrixTypes;
     Language.MatrixTypes = true;
-    IsRowMajor = Language.getDefaultMatrixMemoryLayout() ==
-                 LangOptions::MatrixMemoryLayout::MatrixRowMajor;
+    IsRowMajor = compat::hasRowMajorMatrices(Language);
     if (IsRowMajor)
       announce();
   }

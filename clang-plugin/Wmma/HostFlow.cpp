@@ -14,12 +14,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Wmma/HostFlow.h"
+#include "compat/ADT.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -65,7 +67,7 @@ FlowGraph::Step stepThrough(const DeclRefExpr &E) {
 }
 
 bool canWriteThrough(QualType T) {
-  return T->isPointerOrReferenceType() &&
+  return (T->isPointerType() || T->isReferenceType()) &&
          !T->getPointeeType().isConstQualified();
 }
 
@@ -132,7 +134,7 @@ bool HostFlow::TraverseDecl(const Decl *D) {
     return true;
   llvm::SaveAndRestore EnterFunction(Function, F ? F : Function);
   llvm::SaveAndRestore LeaveControl(Control, F ? nullptr : Control);
-  return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  return compat::ConstASTVisitor::TraverseDecl(D);
 }
 
 bool HostFlow::TraverseStmt(const Stmt *S) {
@@ -142,7 +144,7 @@ bool HostFlow::TraverseStmt(const Stmt *S) {
     copy(Control, valueOf(S));
   }
   llvm::SaveAndRestore EnterControl(Control, Condition ? S : Control);
-  return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+  return compat::ConstASTVisitor::TraverseStmt(S);
 }
 
 void HostFlow::copy(const Stmt *From, Node To, Step How) {
@@ -212,8 +214,7 @@ bool HostFlow::TraverseConstructorInitializer(
   const Decl *Field = labelOf(Initializer->getMember());
   copy(Initializer->getInit(), objectOf(Function),
        Field ? Step{Step::Pack, Field} : Step());
-  return ConstDynamicRecursiveASTVisitor::TraverseConstructorInitializer(
-      Initializer);
+  return compat::ConstASTVisitor::TraverseConstructorInitializer(Initializer);
 }
 
 bool HostFlow::VisitDecl(const Decl *D) {
@@ -392,7 +393,7 @@ void HostFlow::visitCall(const CallExpr &E) {
     Object = MemberCall->getImplicitObjectArgument();
   else if (Method && isa<CXXOperatorCallExpr>(E) &&
            !Method->isExplicitObjectMemberFunction())
-    Object = Arguments.consume_front();
+    Object = compat::takeFront(Arguments);
 
   if (Callee)
     Callees.insert(E.getCallee()->IgnoreParenImpCasts());

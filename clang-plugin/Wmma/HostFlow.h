@@ -13,14 +13,14 @@
 #define TESSERA_PLUGIN_WMMA_HOSTFLOW_H
 
 #include "Wmma/FlowGraph.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "compat/ASTVisitor.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace tessera {
 
 /// Adds an edge for each way in which a value moves. It works on the AST,
 /// because constants and template arguments are folded before there is any IR.
-class HostFlow : public clang::ConstDynamicRecursiveASTVisitor {
+class HostFlow : public compat::ConstASTVisitor {
 public:
   HostFlow();
 

@@ -35,7 +35,7 @@ bool holdsDimensions(QualType T) {
     const RecordDecl *Record = T->getAsRecordDecl();
     return Record && Record->getName() == "dim3";
   };
-  if (T->isPointerOrReferenceType())
+  if (T->isPointerType() || T->isReferenceType())
     T = T->getPointeeType();
   const RecordDecl *Record = T->getAsRecordDecl();
   return IsDim3(T) ||
@@ -111,7 +111,7 @@ private:
 };
 
 /// Refuses each use that is not in a function of the host alone.
-class DeviceChecker final : public ConstDynamicRecursiveASTVisitor {
+class DeviceChecker final : public compat::ConstASTVisitor {
 public:
   DeviceChecker(const VarDecl &WaveSize, std::string Reason)
       : WaveSize(WaveSize), Reason(std::move(Reason)) {}
@@ -119,7 +119,7 @@ public:
   bool TraverseFunctionDecl(const FunctionDecl *F) override {
     return (F->getLangOpts().CUDA && !F->hasAttr<CUDADeviceAttr>() &&
             !F->hasAttr<CUDAGlobalAttr>()) ||
-           ConstDynamicRecursiveASTVisitor::TraverseFunctionDecl(F);
+           compat::ConstASTVisitor::TraverseFunctionDecl(F);
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {

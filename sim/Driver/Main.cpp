@@ -16,10 +16,9 @@
 #include "Driver/Process.h"
 #include "Machine/Report.h"
 #include "Translate/Translate.h"
-#include "clang/Basic/Diagnostic.h"
+#include "compat/Driver.h"
+#include "compat/Version.h"
 #include "clang/Basic/TargetOptions.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -29,6 +28,7 @@
 #include <deque>
 
 using namespace llvm;
+namespace compat = tessera::compat;
 using namespace tessera::sim;
 
 static Arguments operator+(Arguments First, const Arguments &More) {
@@ -81,15 +81,17 @@ Arguments Build::commonCommand(const std::string &Id) const {
       O.Target.IsAMD
           ? Arguments{"--rocm-path=" + StandIns, "-no-hip-rt", "-isystem",
                       TESSERA_CLANG_HEADERS "/cuda_wrappers"}
-          : Arguments{"--cuda-path=" + StandIns,
-                      O.Target.Version == 110 ? "--cuda-feature=+ptx90"
-                                              : "--cuda-feature=+ptx88",
-                      "-Xclang",
-                      "-target-sdk-version=12.9",
-                      "-idirafter",
-                      O.Toolkit + "/include",
-                      "-idirafter",
-                      O.Toolkit + "/include/cccl"};
+          : Arguments{
+                "--cuda-path=" + StandIns,
+                "--cuda-feature=+ptx" +
+                    std::to_string(std::min(O.Target.Version == 110 ? 90U : 88U,
+                                            compat::NewestPTX)),
+                "-Xclang",
+                "-target-sdk-version=12.0",
+                "-idirafter",
+                O.Toolkit + "/include",
+                "-idirafter",
+                O.Toolkit + "/include/cccl"};
   return Clang + Language + SDK +
          Arguments{"-O2",
                    "-gline-tables-only",
@@ -112,10 +114,10 @@ TranslationOptions Build::askClang(const Arguments &DeviceCommand) const {
                          {Root + "/include/", StandIns, TESSERA_CLANG_HEADERS,
                           "/usr/include/", O.Toolkit + "/include/"}};
   // The compile that follows reports what is wrong with them.
-  clang::DiagnosticOptions Unused;
   clang::CreateInvocationOptions Quietly;
   Quietly.Diags = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
-      clang::DiagnosticIDs::create(), Unused, new clang::IgnoringDiagConsumer);
+      makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
+      compat::defaultDiagnosticOptions(), new clang::IgnoringDiagConsumer);
   auto Invocation = clang::createInvocation(
       map_to_vector(DeviceCommand, std::mem_fn(&std::string::c_str)), Quietly);
   if (!Invocation)
@@ -153,8 +155,10 @@ bool Build::compile(const std::string &Source) {
       Arguments{"-fpass-plugin=" + Root + "/lib/libtessera-sim-plugin.so",
                 "--cuda-noopt-device-debug"} +
       O.CompileFlags +
-      Arguments{"--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm",
-                "-mllvm", "-pick-merged-source-locations"} +
+      Arguments{"--offload-device-only", "--no-gpu-bundle-output",
+                "-emit-llvm"} +
+      Arguments(compat::KeepMergedLines.begin(),
+                compat::KeepMergedLines.end()) +
       Files;
   TranslationOptions How = askClang(Device);
   How.Id = Id;

@@ -11,7 +11,7 @@
 
 #include "Driver/Options.h"
 #include "Machine/Report.h"
-#include "clang/Options/Options.h"
+#include "compat/Driver.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -19,7 +19,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
-using namespace clang::options;
+using namespace tessera::compat::options;
 
 namespace tessera::sim {
 
@@ -83,7 +83,7 @@ static bool isVendorsRuntime(StringRef Library) {
 
 static void readClangs(ArrayRef<const char *> Flags, Options &O) {
   unsigned Incomplete = 0, Missing = 0;
-  opt::InputArgList Parsed = clang::getDriverOptTable().ParseArgs(
+  opt::InputArgList Parsed = compat::getDriverOptTable().ParseArgs(
       Flags, Incomplete, Missing, opt::Visibility(ClangOption));
   if (Missing)
     fail(Twine(Flags[Incomplete]) + " needs a value");
@@ -116,7 +116,8 @@ static void readClangs(ArrayRef<const char *> Flags, Options &O) {
 
 Options Options::parse(ArrayRef<char *> Argv) {
   Options O;
-  O.Program.push_back(Argv.consume_front());
+  O.Program.push_back(Argv.front());
+  Argv = Argv.drop_front();
   SmallVector<const char *> Flags(
       Argv.take_until([](StringRef A) { return A == "--"; }));
   append_range(O.Program,

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/AMDGPUMatrix.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "compat/ADT.h"
 
 using namespace llvm;
 
@@ -19,7 +19,7 @@ namespace tessera::sim {
 
 std::optional<Format> parseAMDGPUFormat(StringRef Name, const GPU &Target) {
   bool IsFNUZ = Target.Version == 0x942;
-  return StringSwitch<std::optional<Format>>(Name)
+  return compat::StringSwitch<std::optional<Format>>(Name)
       .Case("f16", Format::F16)
       .Case("bf16", Format::BF16)
       .Case("xf32", Format::TF32)
@@ -216,7 +216,7 @@ static Model modelWMMA(const Signature &S, const Callee &C) {
 
 /// Whether \p Target has the form that gives each lane \p Bytes of A.
 static bool hasMFMA(const GPU &Target, const Signature &S, unsigned Bytes) {
-  unsigned Generation = StringSwitch<unsigned>(Target.Name)
+  unsigned Generation = compat::StringSwitch<unsigned>(Target.Name)
                             .StartsWith("gfx908", 1)
                             .StartsWith("gfx90a", 2)
                             .StartsWith("gfx942", 3)

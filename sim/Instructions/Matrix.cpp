@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/Matrix.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -171,7 +172,7 @@ void MatrixProduct::run(MutableArrayRef<Lane> Wave, const Matrix &Left,
   unsigned Size = sizeOf(D.Type);
   for (Lane &L : Wave)
     for (unsigned E = 0; E < D.Elements; ++E) {
-      unsigned Index = Indices.consume_front();
+      unsigned Index = compat::takeFront(Indices);
       encode(D.Type, Sum.Values[Index], L.result(), D.slot(E));
       if (Unwritten[Index] || D.SlotStride > 1)
         markUnwritten(L.result() + D.slot(E) * Size, Size, Unwritten[Index]);

@@ -33,8 +33,7 @@ const fltSemantics &semanticsOf(Format Float) {
       APFloat::S_FloatTF32,      APFloat::S_IEEEsingle,
       APFloat::S_IEEEdouble,     APFloat::S_Float8E4M3FN,
       APFloat::S_Float8E5M2,     APFloat::S_Float8E4M3FNUZ,
-      APFloat::S_Float8E5M2FNUZ, APFloat::S_Float4E2M1FN,
-      APFloat::S_Float8E8M0FNU};
+      APFloat::S_Float8E5M2FNUZ, APFloat::S_Float4E2M1FN};
   return APFloat::EnumToSemantics(ArrayRef(All)[size_t(Float)]);
 }
 
@@ -71,8 +70,7 @@ double decode(Format F, const void *Array, unsigned Index) {
   case Format::E2M1:
     return decodeNarrow<Format::E2M1>(*P >> Index % 2 * 4 & 15);
   case Format::E8M0:
-    // APFloat converts this format's NaN to infinity.
-    return *P == 0xff ? NAN : decodeNarrow<Format::E8M0>(*P);
+    return *P == 0xff ? NAN : std::ldexp(1, *P - 127);
   case Format::S4:
     return SignExtend32<4>(*P >> Index % 2 * 4);
   case Format::U4:
@@ -125,9 +123,10 @@ void encode(Format F, double Value, void *Array, unsigned Index,
   case Format::E5M2:
   case Format::E4M3FNUZ:
   case Format::E5M2FNUZ:
-  case Format::E8M0:
     *P = roundTo(semanticsOf(F), Value, Mode);
     return;
+  case Format::E8M0:
+    llvm_unreachable("each instruction that makes a scale has its own rule");
   case Format::E2M1:
     *P &= 0xf0 >> Index % 2 * 4;
     *P |= roundTo(semanticsOf(F), Value, Mode) << Index % 2 * 4;

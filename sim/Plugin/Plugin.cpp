@@ -12,8 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin/Passes.h"
+#include "compat/NVPTX.h"
+#include "compat/PassPlugin.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 
@@ -24,6 +25,7 @@ struct Prepare : PassInfoMixin<Prepare> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    tessera::compat::mirrorAnnotations(M);
     tessera::sim::addRuleChecks(M);
     for (Function &F : M)
       if (!F.isDeclaration() && Optimizes)
@@ -38,12 +40,11 @@ struct Prepare : PassInfoMixin<Prepare> {
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "tessera-sim", "",
-          [](PassBuilder &Builder) {
-            Builder.registerPipelineStartEPCallback(
-                [](ModulePassManager &Passes, OptimizationLevel Level) {
-                  Passes.addPass(Prepare(Level != OptimizationLevel::O0));
-                });
-          },
-          nullptr};
+  return tessera::compat::describePlugin(
+      "tessera-sim", "", [](PassBuilder &Builder) {
+        Builder.registerPipelineStartEPCallback(
+            [](ModulePassManager &Passes, OptimizationLevel Level) {
+              Passes.addPass(Prepare(Level != OptimizationLevel::O0));
+            });
+      });
 }

@@ -24,7 +24,8 @@ namespace tessera::sim {
 /// each starts with bytes that it knows nothing of, and deletes if they are not
 /// needed.
 static void fillWithUnwritten(LifetimeIntrinsic &Start, unsigned Number) {
-  auto *Variable = dyn_cast<AllocaInst>(Start.getArgOperand(0));
+  auto *Variable =
+      dyn_cast<AllocaInst>(Start.getArgOperand(Start.arg_size() - 1));
   auto Size = Variable ? Variable->getAllocationSize(Start.getDataLayout())
                        : std::nullopt;
   if (!Size)

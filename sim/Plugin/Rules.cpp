@@ -13,6 +13,7 @@
 
 #include "Plugin/Passes.h"
 #include "Program/Marks.h"
+#include "compat/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -103,7 +104,7 @@ static void addChecks(CallInst &Call, StringRef Operation) {
 
   // On AMD's GPUs the copy's store may come at any time before its wait.
   if (Verb == "copy_async" && Call.arg_size() == 2 &&
-      Call.getModule()->getTargetTriple().isAMDGCN()) {
+      compat::tripleOf(*Call.getModule()).isAMDGCN()) {
     callRule(B, "copying", {Call.getArgOperand(0), Call.getArgOperand(1)});
     return;
   }

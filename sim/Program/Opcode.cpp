@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Program/Opcode.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -20,7 +20,7 @@ namespace tessera::sim {
 std::optional<PTXType> PTXType::parse(StringRef Text) {
   unsigned Count = Text.consume_back("x2") ? 2 : 1;
   unsigned Bits =
-      StringSwitch<unsigned>(Text)
+      compat::StringSwitch<unsigned>(Text)
           .Cases({"pred", "b1"}, 1)
           .Cases({"s2", "u2"}, 2)
           .Cases({"s4", "u4", "e2m1"}, 4)
@@ -36,7 +36,7 @@ std::optional<PTXType> PTXType::parse(StringRef Text) {
 }
 
 static std::optional<Space> parseSpace(StringRef Text) {
-  return StringSwitch<std::optional<Space>>(Text)
+  return compat::StringSwitch<std::optional<Space>>(Text)
       .Case("global", Space::Global)
       .Cases({"shared", "shared::cta"}, Space::Shared)
       .Case("shared::cluster", Space::Cluster)

@@ -13,8 +13,8 @@
 
 #include "Program/Marks.h"
 #include "Translate/Steps.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -32,9 +32,10 @@ static Ordering orderingOf(const Instruction &I, AtomicOrdering Order,
   // PTX makes a volatile access a relaxed one, and AMD's bypass the caches.
   if (!I.isAtomic())
     return {I.isVolatile() ? Scope::Grid : Scope::None};
-  StringRef Name =
-      I.getContext().getSyncScopeName(*getAtomicSyncScopeID(&I)).value_or("");
-  Scope Reach = StringSwitch<Scope>(Name.split('-').first)
+  SmallVector<StringRef> Names;
+  I.getContext().getSyncScopeNames(Names);
+  StringRef Name = Names[*getAtomicSyncScopeID(&I)];
+  Scope Reach = compat::StringSwitch<Scope>(Name.split('-').first)
                     .Cases({"singlethread", "wavefront"}, Scope::Wave)
                     .Cases({"workgroup", "block"}, Scope::Block)
                     .Case("cluster", Scope::Cluster)

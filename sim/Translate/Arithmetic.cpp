@@ -12,6 +12,9 @@
 
 #include "Program/Opcode.h"
 #include "Translate/Steps.h"
+#include "compat/BackEnd.h"
+#include "compat/IR.h"
+#include "compat/Target.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -40,11 +43,13 @@ public:
   explicit Contraction(const Translation &T)
       : Everywhere(T.Options.FusesEverywhere) {
     std::string Unused;
-    const Triple &GPU = T.M.getTargetTriple();
-    if (const auto *Target = TargetRegistry::lookupTarget(GPU, Unused);
+    const Triple &GPU = compat::tripleOf(T.M);
+    if (const auto *Target = compat::backEndFor(GPU, Unused);
         Target && GPU.isAMDGCN()) {
-      AMD.reset(Target->createTargetMachine(GPU, "", "", {}, std::nullopt));
-      Functions = std::make_unique<MachineModuleInfo>(AMD.get());
+      AMD = compat::createMachine(*Target, GPU, "", "", {}, std::nullopt,
+                                  CodeGenOptLevel::Default);
+      Functions = std::make_unique<MachineModuleInfo>(
+          compat::asCodeGenerator(AMD.get()));
     }
   }
 
@@ -85,7 +90,7 @@ void Contraction::fuse(Instruction &I) const {
   Value *X = nullptr, *Y = nullptr, *Z = nullptr;
   if (match(&I, m_Intrinsic<Intrinsic::fmuladd>(m_Value(X), m_Value(Y),
                                                 m_Value(Z))))
-    return replace(I, prefersToFuse(I) ? B.CreateFMA(X, Y, Z)
+    return replace(I, prefersToFuse(I) ? compat::createFMA(B, X, Y, Z)
                                        : B.CreateFAdd(B.CreateFMul(X, Y), Z));
   bool Subtracts = I.getOpcode() == Instruction::FSub;
   if ((!Subtracts && I.getOpcode() != Instruction::FAdd) || !mayFuse(I))
@@ -105,7 +110,7 @@ void Contraction::fuse(Instruction &I) const {
     X = B.CreateFNeg(X);
   if (Subtracts && Side == 0)
     Z = B.CreateFNeg(Z);
-  replace(I, B.CreateFMA(X, Product->getOperand(1), Z));
+  replace(I, compat::createFMA(B, X, Product->getOperand(1), Z));
 }
 
 static Value *allOf(IRBuilderBase &B, Value *Bits) {

@@ -72,7 +72,7 @@ using SiteMap = MapVector<CallInst *, Modelled>;
 /// Removes empty assembly whose outputs are all tied to inputs.
 static bool removeIdentityAsm(CallInst &Call) {
   auto *Asm = cast<InlineAsm>(Call.getCalledOperand());
-  if (!Asm->getAsmString().trim().empty())
+  if (!StringRef(Asm->getAsmString()).trim().empty())
     return false;
   SmallVector<Value *> Outputs;
   unsigned Argument = 0;

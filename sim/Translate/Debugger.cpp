@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Steps.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -91,7 +92,7 @@ static void stopAfterReport(CallInst &Hook, Translation &T) {
   for (Instruction *Added : {Hook.getNextNode(), &*B.GetInsertPoint()})
     Added->setDebugLoc(Hook.getDebugLoc());
   B.SetCurrentDebugLocation(Hook.getDebugLoc());
-  B.CreateIntrinsic(Intrinsic::debugtrap, {});
+  compat::callIntrinsic(B, Intrinsic::debugtrap);
   T.hook(B, "exit", {});
 }
 

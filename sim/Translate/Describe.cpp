@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Steps.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -58,7 +59,7 @@ static SetVector<Constant *> reachedFrom(Function &Entry) {
   };
   if (any_of(Reached, CallsIndirectly))
     for (Function &F : *Entry.getParent())
-      if (!F.hasKernelCallingConv() && F.hasAddressTaken())
+      if (!compat::isKernel(F) && F.hasAddressTaken())
         for (Instruction &I : instructions(F))
           AddOperands(I);
   return Reached;
@@ -177,7 +178,7 @@ Error describeModule(Translation &T) {
                 ConstantBytes, G.Name, G.maxConstantBytes())));
 
   for (Function &F : M) {
-    if (F.isDeclaration() || !F.hasKernelCallingConv())
+    if (F.isDeclaration() || !compat::isKernel(F))
       continue;
     BitVector &InMemory = T.Kernels.emplace_back();
     for (Argument &A : F.args())

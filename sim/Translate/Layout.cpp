@@ -14,7 +14,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/Steps.h"
-#include "llvm/Analysis/CaptureTracking.h"
+#include "compat/IR.h"
+#include "compat/Transforms.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -29,8 +30,8 @@ namespace tessera::sim {
 static void copyArgument(Argument &A) {
   Function &F = *A.getParent();
   bool StaysInPlace =
-      F.hasKernelCallingConv() &&
-      ((A.onlyReadsMemory() && !PointerMayBeCaptured(&A, true)) ||
+      compat::isKernel(F) &&
+      ((A.onlyReadsMemory() && !compat::mayBeCaptured(A)) ||
        F.getAttributes().hasParamAttr(A.getArgNo(), "nvvm.grid_constant"));
   if (!A.hasByValAttr() || StaysInPlace)
     return;
@@ -95,7 +96,8 @@ void adaptPointers(Function &F, Translation &T) {
     if (isa<StoreInst>(I) && apertureOf(I.getOperand(0)->getType()))
       I.setOperand(0, ToInteger(I.getOperand(0),
                                 DL.getIntPtrType(I.getOperand(0)->getType())));
-    else if (isa<PtrToIntInst, PtrToAddrInst>(I) &&
+    else if (isa<CastInst>(I) && I.getType()->isIntOrIntVectorTy() &&
+             I.getOperand(0)->getType()->isPtrOrPtrVectorTy() &&
              apertureOf(I.getOperand(0)->getType()))
       New = ToInteger(I.getOperand(0), I.getType());
     else if (isa<IntToPtrInst>(I) && apertureOf(I.getType()))
@@ -174,7 +176,7 @@ void fixLayout(Function &F, Translation &T) {
   for (Instruction &I : make_early_inc_range(Entry))
     if (auto *Variable = dyn_cast<AllocaInst>(&I);
         Variable && Variable->isStaticAlloca() && Variable != &Entry.front())
-      Variable->moveBefore(Entry.begin());
+      Variable->moveBefore(Entry, Entry.begin());
 }
 
 } // namespace tessera::sim

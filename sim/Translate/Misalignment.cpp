@@ -14,6 +14,8 @@
 
 #include "Program/Marks.h"
 #include "Translate/Steps.h"
+#include "compat/IR.h"
+#include "compat/Transforms.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -55,7 +57,7 @@ private:
 
 bool ConstantSearch::examineAddress(const GEPOperator &GEP) {
   unsigned Bits = DL.getIndexTypeSizeInBits(GEP.getType());
-  SmallMapVector<Value *, APInt, 4> Scaled;
+  compat::ScaledIndices Scaled;
   APInt Offset(Bits, 0);
   GEP.collectOffset(DL, Bits, Scaled, Offset);
   return Offset.urem(Alignment) || misaligns(GEP.getPointerOperand(), 1) ||
@@ -72,7 +74,7 @@ bool ConstantSearch::examineLoad(const LoadInst &Load, uint64_t Scale) {
   if (auto *Variable = dyn_cast<GlobalVariable>(Object))
     return Variable->isConstant();
   if (auto *A = dyn_cast<Argument>(Object);
-      A && A->getParent()->hasKernelCallingConv())
+      A && compat::isKernel(*A->getParent()))
     return false;
   // The optimiser would have seen through what is out of sight here.
   if (!isa<AllocaInst>(Object))

@@ -12,6 +12,9 @@
 #include "Translate/Translate.h"
 #include "Machine/Report.h"
 #include "Translate/Steps.h"
+#include "compat/BackEnd.h"
+#include "compat/IR.h"
+#include "compat/Target.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/ExpandReductions.h"
 #include "llvm/IR/AttributeMask.h"
@@ -64,7 +67,7 @@ static AttributeList passingOf(AttributeList All, LLVMContext &Context) {
 /// results do not depend on the host's instructions.
 static void useHostConventions(Function &F) {
   LLVMContext &Context = F.getContext();
-  bool IsKernel = F.hasKernelCallingConv();
+  bool IsKernel = compat::isKernel(F);
   F.setCallingConv(CallingConv::C);
   F.setAttributes(passingOf(F.getAttributes(), Context));
   for (Argument &A : F.args())
@@ -96,7 +99,7 @@ static void useHostConventions(Function &F) {
 static std::unique_ptr<TargetMachine> createHostMachine() {
   Triple Host(sys::getProcessTriple());
   std::string Problem;
-  const llvm::Target *Target = TargetRegistry::lookupTarget(Host, Problem);
+  const llvm::Target *Target = compat::backEndFor(Host, Problem);
   if (!Target)
     fail(Problem);
   SubtargetFeatures Features;
@@ -106,9 +109,9 @@ static std::unique_ptr<TargetMachine> createHostMachine() {
   Options.UseInitArray = true;
   // Most kernels run for less time than they take to compile, and
   // Machine/Polling.cpp relies on this level.
-  return std::unique_ptr<TargetMachine>(Target->createTargetMachine(
-      Host, sys::getHostCPUName(), Features.getString(), Options, Reloc::PIC_,
-      std::nullopt, CodeGenOptLevel::None));
+  return compat::createMachine(*Target, Host, sys::getHostCPUName(),
+                               Features.getString(), Options, Reloc::PIC_,
+                               CodeGenOptLevel::None);
 }
 
 Error translate(Module &M, const TranslationOptions &Options,
@@ -147,7 +150,7 @@ Error translate(Module &M, const TranslationOptions &Options,
   retypeSmallFloats(M);
 
   std::unique_ptr<TargetMachine> Host = createHostMachine();
-  M.setTargetTriple(Host->getTargetTriple());
+  compat::setTriple(M, Host->getTargetTriple());
   M.setDataLayout(Host->createDataLayout());
   placeVariables(T);
   for (Function &F : M) {

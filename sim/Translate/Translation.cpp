@@ -11,6 +11,8 @@
 
 #include "Machine/Report.h"
 #include "Translate/Steps.h"
+#include "compat/BackEnd.h"
+#include "compat/Target.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -61,7 +63,8 @@ unsigned Translation::lineOf(const DILocation *Location) {
   if (!IsNew)
     return It->second;
   SmallString<128> Path = Location->getFilename();
-  sys::path::make_absolute(Location->getDirectory(), Path);
+  if (sys::path::is_relative(Path))
+    sys::path::append(Path = Location->getDirectory(), Location->getFilename());
   sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   // Clang names a file relative to what its path shares with the directory.
   StringRef Name =
@@ -118,17 +121,17 @@ void replaceMembers(CallInst &Call, IRBuilderBase &B,
 
 std::unique_ptr<TargetMachine> createMachineFor(const Function &F,
                                                 CodeGenOptLevel Level) {
-  const Triple &GPU = F.getParent()->getTargetTriple();
+  const Triple &GPU = compat::tripleOf(*F.getParent());
   std::string Problem;
-  const llvm::Target *Target = TargetRegistry::lookupTarget(GPU, Problem);
+  const llvm::Target *Target = compat::backEndFor(GPU, Problem);
   if (!Target)
     fail(Problem);
   auto Text = [&](StringRef Name) {
     return F.getFnAttribute(Name).getValueAsString();
   };
-  return std::unique_ptr<TargetMachine>(Target->createTargetMachine(
-      GPU, Text("target-cpu"), Text("target-features"), {}, std::nullopt,
-      std::nullopt, Level));
+  return compat::createMachine(*Target, GPU, Text("target-cpu"),
+                               Text("target-features"), {}, std::nullopt,
+                               Level);
 }
 
 CallInst *Translation::hook(IRBuilderBase &B, StringRef Name,

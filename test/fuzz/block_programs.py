@@ -98,7 +98,7 @@ def assemble(judge, program, name):
     is_amd = program.target.startswith("gfx")
     version = 90 if program.target == "sm_110a" else 88
     as_cuda = ["-xcuda", "-S", f"--cuda-feature=+ptx{version}",
-               "-Xclang", "-target-sdk-version=12.9"]
+               "-Xclang", "-target-sdk-version=12.0"]
     judge.succeed(
         "clang++", f"--config={judge.build}/tessera.cfg", "-fverify-intermediate-code", "-w",
         f"--offload-arch={program.target}", "--offload-device-only", "-nogpuinc", "-nogpulib",

@@ -20,10 +20,11 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-void compareAndExchange(IRBuilderBase &B, Value *Address, Value *Old,
-                        Value *New, Align Alignment, AtomicOrdering Ordering,
-                        SyncScope::ID Scope, Value *&Succeeded, Value *&Loaded,
-                        Instruction *Original) {
+void compareAndExchange(const AtomicRMWInst *Original, IRBuilderBase &B,
+                        Value *Address, Value *Old, Value *New, Align Alignment,
+                        AtomicOrdering Ordering, SyncScope::ID Scope,
+                        Value *&Succeeded, Value *&Loaded,
+                        const Instruction * = nullptr) {
   Type *Bits = B.getIntNTy(Old->getType()->getPrimitiveSizeInBits());
   Value *OldBits = B.CreateBitCast(Old, Bits);
   AtomicCmpXchgInst *Exchange = B.CreateAtomicCmpXchg(
@@ -46,7 +47,9 @@ bool expandAtomics(Function &F) {
     if (auto *Atomic = dyn_cast<AtomicRMWInst>(&I); Atomic && touchesBF16(I))
       Atomics.push_back(Atomic);
   for (AtomicRMWInst *Atomic : Atomics)
-    expandAtomicRMWToCmpXchg(Atomic, compareAndExchange);
+    expandAtomicRMWToCmpXchg(Atomic, [&](auto &&...Arguments) {
+      compareAndExchange(Atomic, Arguments...);
+    });
   return !Atomics.empty();
 }
 

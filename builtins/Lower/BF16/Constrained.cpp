@@ -15,6 +15,8 @@
 
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
+#include "compat/Intrinsics.h"
+#include "compat/Target.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -60,7 +62,7 @@ Value *createInCurrentMode(ConstrainedFPIntrinsic &Call) {
   B.setIsFPConstrained(true);
   B.setDefaultConstrainedExcept(fp::ebIgnore);
   Rounder Round(B, BF16Ops::None, /*FloatFlushes=*/false);
-  Round.follow(B.CreateIntrinsic(Intrinsic::get_rounding, {}));
+  Round.follow(compat::callIntrinsic(B, Intrinsic::get_rounding));
   auto Widen = [&](Value *X) {
     return isBF16(X->getType()) ? Round.widen(X, B.getFloatTy()) : X;
   };
@@ -96,7 +98,7 @@ bool isLongNarrowingToHalf(const ConstrainedFPIntrinsic &Call) {
   auto *To = dyn_cast<FixedVectorType>(Call.getType());
   return Call.getIntrinsicID() == Intrinsic::experimental_constrained_fptrunc &&
          To && To->getElementType()->isHalfTy() && To->getNumElements() > 8 &&
-         Call.getModule()->getTargetTriple().isX86();
+         compat::tripleOf(*Call.getModule()).isX86();
 }
 
 Value *createOneByOne(ConstrainedFPIntrinsic &Call) {

@@ -18,6 +18,8 @@
 #include "IR/Options.h"
 #include "Lower/BF16/Rounding.h"
 #include "Lower/BF16/Steps.h"
+#include "compat/IR.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -129,7 +131,8 @@ public:
       return expandBinary(*Binary);
     if (auto *Compare = dyn_cast<FCmpInst>(&I)) {
       Value *X = widened(0), *Y = widened(1);
-      return B.CreateFCmpFMF(Compare->getPredicate(), X, Y, Flags);
+      return compat::withFlags(B.CreateFCmp(Compare->getPredicate(), X, Y),
+                               Flags);
     }
     if (I.getOpcode() == Instruction::FNeg)
       return Round.fromBits(B.CreateXor(bits(0), 0x8000));
@@ -164,7 +167,8 @@ private:
     if (any(Hardware & BF16Ops::FMA) && any(kindOf(Binary)))
       return IsFinal ? asFusedMultiplyAdd(Binary) : nullptr;
     Value *X = widened(0), *Y = widened(1);
-    return Round.narrow(B.CreateBinOpFMF(Binary.getOpcode(), X, Y, Flags));
+    return Round.narrow(
+        compat::withFlags(B.CreateBinOp(Binary.getOpcode(), X, Y), Flags));
   }
 
   /// Nothing fuses a fused multiply-add any further. The fence keeps LLVM from
@@ -179,9 +183,9 @@ private:
     };
     Value *X = Binary.getOperand(0), *Y = Binary.getOperand(1);
     if (Binary.getOpcode() == Instruction::FMul)
-      return B.CreateFMA(X, Y, Opaque(-0.0), Flags);
+      return compat::withFlags(compat::createFMA(B, X, Y, Opaque(-0.0)), Flags);
     double Sign = Binary.getOpcode() == Instruction::FAdd ? 1 : -1;
-    return B.CreateFMA(Y, Opaque(Sign), X, Flags);
+    return compat::withFlags(compat::createFMA(B, Y, Opaque(Sign), X), Flags);
   }
 
   Value *expandIntrinsic(IntrinsicInst &Call) {
@@ -220,8 +224,9 @@ private:
     Value *Result = Call.getOperand(0), *Elements = widened(1);
     for (unsigned Index : seq(Vector->getNumElements())) {
       Value *Sum = Round.widen(Result, Working);
-      Result = Round.narrow(B.CreateBinOpFMF(
-          Step, Sum, B.CreateExtractElement(Elements, Index), Flags));
+      Result = Round.narrow(compat::withFlags(
+          B.CreateBinOp(Step, Sum, B.CreateExtractElement(Elements, Index)),
+          Flags));
     }
     return Result;
   }
@@ -242,8 +247,8 @@ private:
     Type *WideType = Pair ? StructType::get(Widen(Pair->getElementType(0)),
                                             Widen(Pair->getElementType(1)))
                           : Widen(Call.getType());
-    Value *WideResult =
-        B.CreateIntrinsic(WideType, Call.getIntrinsicID(), Arguments, Flags);
+    Value *WideResult = compat::withFlags(
+        B.CreateIntrinsic(WideType, Call.getIntrinsicID(), Arguments), Flags);
     if (!Pair)
       return Narrow(WideResult);
     Value *Result = PoisonValue::get(Pair);

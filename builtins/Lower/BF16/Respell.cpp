@@ -13,6 +13,7 @@
 
 #include "IR/BF16Mangling.h"
 #include "Lower/BF16/Steps.h"
+#include "compat/IR.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
@@ -123,8 +124,10 @@ private:
 
   void respellText(GlobalVariable &Variable, StringRef Implied = "") {
     if (auto New = respell((Implied + textOf(&Variable)).str()))
-      Variable.replaceInitializer(ConstantDataArray::getString(
-          M.getContext(), StringRef(*New).drop_front(Implied.size())));
+      compat::replaceInitializer(
+          Variable,
+          ConstantDataArray::getString(
+              M.getContext(), StringRef(*New).drop_front(Implied.size())));
   }
 
   /// Works on a copy, because Clang shares the string with equal literals.

@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/BF16/Rounding.h"
+#include "compat/IR.h"
 
 using namespace llvm;
 
@@ -74,7 +75,8 @@ Value *Rounder::narrow(Value *X) {
   Type *From = X->getType()->getScalarType();
   if ((From->isFloatTy() && any(Hardware & BF16Ops::FromFloat)) ||
       (From->isDoubleTy() && any(Hardware & BF16Ops::FromDouble)))
-    return B.CreateFPTruncFMF(X, shaped(X, B.getBFloatTy()), Flags);
+    return compat::withFlags(B.CreateFPTrunc(X, shaped(X, B.getBFloatTy())),
+                             Flags);
   return fromBits(From->isFloatTy() ? narrowFloat(X) : narrowWide(X));
 }
 

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/Tiles.h"
+#include "compat/Intrinsics.h"
+#include "compat/NVPTX.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/MemoryModelRelaxationAnnotations.h"
@@ -19,7 +21,7 @@ using namespace llvm;
 namespace tessera {
 namespace {
 
-constexpr unsigned ChunkBytes = WidestAccess.value();
+constexpr unsigned ChunkBytes = WidestBytes;
 
 /// An operation that is one piece of PTX. Among the constraints, "s" passes a
 /// pointer as an address in shared memory.
@@ -58,7 +60,7 @@ Value *lowerByRow(Team &T, BlockOp::Kind What, SmallVector<Value *> Operands,
     if (Letter == "s")
       Operand = T.sharedAddress(Operand);
   std::string Constraints(Row.Constraints), Text(Row.Text);
-  replace(Constraints, 's', 'r');
+  std::replace(Constraints.begin(), Constraints.end(), 's', 'r');
   // On sm_120a, ptxas calls a routine for the form that can reach a cluster.
   if (What == BlockOp::LoadBox && T.Target.has(Capability::TensorCopyInBlock))
     Text.replace(Text.find("cluster"), StringRef("cluster").size(), "cta");
@@ -82,30 +84,33 @@ void copy(Team &T, Value *To, Value *From, Value *Exists, unsigned Bytes) {
   Value *Zero = B.getInt32(0), *Size = B.getInt32(Bytes);
   To = B.CreateAddrSpaceCast(To, B.getPtrTy(SharedSpace));
   if (T.Target.has(Capability::LoadToShared)) {
-    B.CreateIntrinsic(Intrinsic::amdgcn_global_load_lds,
-                      {sourceOrZeros(B, From, Exists), To, Size, Zero, Zero});
+    compat::callIntrinsic(
+        B, Intrinsic::amdgcn_global_load_lds,
+        {sourceOrZeros(B, From, Exists), To, Size, Zero, Zero});
     return;
   }
   To = B.CreateInBoundsPtrAdd(To, B.CreateNUWMul(T.W.lane(), Size));
   if (T.Target.has(Capability::AsyncLoadToShared))
-    B.CreateIntrinsic(Bytes == ChunkBytes
-                          ? Intrinsic::amdgcn_global_load_async_to_lds_b128
-                          : Intrinsic::amdgcn_global_load_async_to_lds_b32,
-                      {sourceOrZeros(B, From, Exists), To, Zero, Zero});
+    compat::callIntrinsic(B,
+                          Bytes == ChunkBytes
+                              ? Intrinsic::amdgcn_global_load_async_to_lds_b128
+                              : Intrinsic::amdgcn_global_load_async_to_lds_b32,
+                          {sourceOrZeros(B, From, Exists), To, Zero, Zero});
   else
-    B.CreateIntrinsic(Bytes == ChunkBytes
-                          ? Intrinsic::nvvm_cp_async_cg_shared_global_16_s
-                          : Intrinsic::nvvm_cp_async_ca_shared_global_4_s,
-                      {To, inGlobal(B, From),
-                       B.CreateSelect(B.CreateIsNotNull(Exists), Size, Zero)});
+    compat::callIntrinsic(
+        B,
+        Bytes == ChunkBytes ? Intrinsic::nvvm_cp_async_cg_shared_global_16_s
+                            : Intrinsic::nvvm_cp_async_ca_shared_global_4_s,
+        {To, inGlobal(B, From),
+         B.CreateSelect(B.CreateIsNotNull(Exists), Size, Zero)});
 }
 
 /// CDNA's s_waitcnt keeps vmcnt in bits 0 to 3, 14 and 15, and lgkmcnt in bits
 /// 8 to 11. The greatest count waits for nothing.
 void waitForCounts(Builder &B, unsigned Memory, unsigned Shared) {
   constexpr unsigned NoExports = 0x70;
-  B.CreateIntrinsic(
-      Intrinsic::amdgcn_s_waitcnt,
+  compat::callIntrinsic(
+      B, Intrinsic::amdgcn_s_waitcnt,
       {B.getInt32(Memory % 16 | Memory / 16 << 14 | NoExports | Shared << 8)});
 }
 
@@ -114,10 +119,11 @@ void wait(Team &T, unsigned Pending) {
   if (T.Target.has(Capability::LoadToShared))
     waitForCounts(B, Pending, /*Shared=*/15);
   else if (T.Target.has(Capability::AsyncLoadToShared))
-    B.CreateIntrinsic(Intrinsic::amdgcn_s_wait_asynccnt, {B.getInt16(Pending)});
+    compat::callIntrinsic(B, Intrinsic::amdgcn_s_wait_asynccnt,
+                          {B.getInt16(Pending)});
   else
-    B.CreateIntrinsic(Intrinsic::nvvm_cp_async_wait_group,
-                      {B.getInt32(Pending)});
+    compat::callIntrinsic(B, Intrinsic::nvvm_cp_async_wait_group,
+                          {B.getInt32(Pending)});
 }
 
 void meetOnAMD(Team &T, bool OrdersGlobal) {
@@ -138,7 +144,7 @@ void meetOnAMD(Team &T, bool OrdersGlobal) {
   Fence(AtomicOrdering::Release);
   if (IsByHand)
     waitForCounts(B, /*Memory=*/63, /*Shared=*/0);
-  B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier, {});
+  compat::callIntrinsic(B, Intrinsic::amdgcn_s_barrier);
   Fence(AtomicOrdering::Acquire);
 }
 
@@ -147,11 +153,9 @@ void meet(Team &T, const BlockOp &Op) {
   if (!T.Target.has(Capability::WaveBarrier))
     meetOnAMD(T, Op.What == BlockOp::Sync);
   else if (Op.What == BlockOp::Sync && T.Target.feed() == Feed::Boxes)
-    B.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_count,
-                      {B.getInt32(1), B.getInt32(Op.Constant)});
+    compat::meetAtBarrier(B, 1, Op.Constant);
   else
-    B.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
-                      {B.getInt32(0)});
+    compat::meetAtBarrier(B);
 }
 
 } // namespace
@@ -183,8 +187,8 @@ Arrival Arrival::of(Team &T, CallInst &Call, bool IsRemote) {
     return {Address, IsMade, false};
   Value *Rank = mayBeRemote(Call)
                     ? B.CreateSelect(IsMade, T.W.lane(), B.getInt32(0))
-                    : B.CreateIntrinsic(
-                          Intrinsic::nvvm_read_ptx_sreg_cluster_ctarank, {});
+                    : compat::callIntrinsic(
+                          B, Intrinsic::nvvm_read_ptx_sreg_cluster_ctarank);
   return {T.assemble("mapa.shared::cluster.u32 $0, $1, $2;", "=r,r,r",
                      {Address, Rank}, B.getInt32Ty()),
           IsMade, true};
@@ -225,7 +229,8 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
     break;
   case BlockOp::KeepOrder:
     if (T.Target.has(Capability::SchedulingBarrier))
-      B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
+      compat::callIntrinsic(B, Intrinsic::amdgcn_sched_barrier,
+                            {B.getInt32(0)});
     break;
   case BlockOp::Copy:
   case BlockOp::CopyWord:
@@ -234,7 +239,7 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
     break;
   case BlockOp::Commit:
     if (T.Target.has(Capability::AsyncCopy))
-      B.CreateIntrinsic(Intrinsic::nvvm_cp_async_commit_group, {});
+      compat::callIntrinsic(B, Intrinsic::nvvm_cp_async_commit_group);
     break;
   case BlockOp::Wait:
     wait(T, Op.Constant);
@@ -250,10 +255,12 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
   case BlockOp::TakeRegisters:
     // Unoptimised code calls functions, whose needs ptxas does not bound.
     if (T.W.isOptimized())
-      B.CreateIntrinsic(Op.What == BlockOp::GiveRegisters
-                            ? Intrinsic::nvvm_setmaxnreg_dec_sync_aligned_u32
-                            : Intrinsic::nvvm_setmaxnreg_inc_sync_aligned_u32,
-                        {B.getInt32(Op.Constant)});
+      compat::callIntrinsic(
+          B,
+          Op.What == BlockOp::GiveRegisters
+              ? Intrinsic::nvvm_setmaxnreg_dec_sync_aligned_u32
+              : Intrinsic::nvvm_setmaxnreg_inc_sync_aligned_u32,
+          {B.getInt32(Op.Constant)});
     break;
   // These mean something only where useTensorMemory() takes them.
   case BlockOp::Readers:

@@ -11,6 +11,8 @@
 
 #include "Lower/Block/Team.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/IR.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -30,15 +32,15 @@ Value *Team::waveNumber() {
   bool HasShuffle = Target.has(Capability::Shuffle);
   Value *Thread =
       HasShuffle
-          ? Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {})
-          : Entry.CreateIntrinsic(Intrinsic::amdgcn_workitem_id_x, {});
+          ? compat::callIntrinsic(Entry, Intrinsic::nvvm_read_ptx_sreg_tid_x)
+          : compat::callIntrinsic(Entry, Intrinsic::amdgcn_workitem_id_x);
   Value *Own = Entry.CreateLShr(Thread, Log2_32(Size));
   // Only some lanes may have called another function, to ask for a row.
-  if (HasShuffle && !W.lane()->getFunction()->hasKernelCallingConv())
+  if (HasShuffle && !compat::isKernel(*W.lane()->getFunction()))
     return Number = Own;
   CallInst *First =
       HasShuffle
-          ? Entry.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+          ? compat::callIntrinsic(Entry, Intrinsic::nvvm_shfl_sync_idx_i32,
                                   {Entry.getInt32(~0U), Own, Entry.getInt32(0),
                                    Entry.getInt32(Size - 1)})
           : Entry.CreateIntrinsic(Intrinsic::amdgcn_readfirstlane,

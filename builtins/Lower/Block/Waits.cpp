@@ -22,6 +22,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/Warpgroup.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -48,11 +49,11 @@ bool isLiveAfter(const Use &U) {
   if (isa<PHINode>(User))
     Reached.insert(User->getParent());
   else
-    Reached.insert_range(successors(User->getParent()));
+    compat::insertRange(Reached, successors(User->getParent()));
   // A path through the definition brings a new value.
   for (size_t Next = 0; Next != Reached.size(); ++Next)
     if (Reached[Next] != Home)
-      Reached.insert_range(successors(Reached[Next]));
+      compat::insertRange(Reached, successors(Reached[Next]));
   Reached.remove(Home);
   return any_of(U->uses(), [&](const Use &Other) {
     const BasicBlock *There = placeOf(Other)->getParent();

@@ -12,6 +12,7 @@
 
 #include "Lower/Block/Warpgroup.h"
 #include "Lower/Block/Factors.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
@@ -111,8 +112,8 @@ Value *pin(Team &T, Value *Vector) {
 }
 
 void waitForProducts(Team &T, unsigned Pending) {
-  T.B.CreateIntrinsic(Intrinsic::nvvm_wgmma_wait_group_sync_aligned,
-                      {T.B.getInt64(Pending)});
+  compat::callIntrinsic(T.B, Intrinsic::nvvm_wgmma_wait_group_sync_aligned,
+                        {T.B.getInt64(Pending)});
 }
 
 Value *startProduct(Team &T, const BlockOp &Op, CallInst &Call) {
@@ -137,7 +138,7 @@ Value *startProduct(Team &T, const BlockOp &Op, CallInst &Call) {
   Described Right(T, Op.Tiles.back(), Call.getArgOperand(2),
                   Op.Tiles.back().IsTransposed, T.firstColumn(Places).Dynamic);
 
-  B.CreateIntrinsic(Intrinsic::nvvm_wgmma_fence_sync_aligned, {});
+  compat::callIntrinsic(B, Intrinsic::nvvm_wgmma_fence_sync_aligned);
   for (unsigned K = 0; K != Op.depth(); K += Depth) {
     bool Adds = K || !IsFresh;
     Value **Next = Sums.begin();
@@ -157,7 +158,7 @@ Value *startProduct(Team &T, const BlockOp &Op, CallInst &Call) {
       }
     }
   }
-  B.CreateIntrinsic(Intrinsic::nvvm_wgmma_commit_group_sync_aligned, {});
+  compat::callIntrinsic(B, Intrinsic::nvvm_wgmma_commit_group_sync_aligned);
   return fromRegisters(B, Sums, Start->getType()->getScalarType());
 }
 

@@ -11,6 +11,7 @@
 
 #include "Lower/Image/Steps.h"
 #include "Lower/Image/Texels.h"
+#include "compat/Target.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -23,7 +24,7 @@ namespace {
 /// The calls of the image intrinsics whose names go on with \p Action.
 SmallVector<CallInst *> imageCalls(Module &M, StringRef Action) {
   SmallVector<CallInst *> Calls;
-  if (!M.getTargetTriple().isAMDGCN())
+  if (!compat::tripleOf(M).isAMDGCN())
     return Calls;
   for (Function &F : M)
     if (StringRef Name = F.getName();

@@ -11,6 +11,8 @@
 
 #include "Lower/Image/Steps.h"
 #include "Lower/Image/Texels.h"
+#include "compat/ADT.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
@@ -151,7 +153,7 @@ void lower(CallInst &Call, const ImageOperation &Op) {
   ArrayRef<Value *> Rest = Operands;
   if (Stores)
     Arguments.push_back(B.CreateBitCast(
-        B.CreateFPExt(Rest.consume_front(), Converted), Registers));
+        B.CreateFPExt(compat::takeFront(Rest), Converted), Registers));
   Arguments.push_back(B.getInt32(Op.Access->Action == ImageAccess::Gather
                                      ? 1 << Op.Channel
                                      : (1 << std::max(Op.Length, 1U)) - 1));

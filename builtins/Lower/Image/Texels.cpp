@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Image/Texels.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
@@ -83,8 +84,8 @@ Value *convertAsD16(IRBuilderBase &B, Value *Floats, Value *Image) {
       B.CreateLShr(B.getInt64(FormatsOfWords), Format), B.getInt1Ty());
   return mapChannels(
       B, keepAsFloats(B, Floats), B.getHalfTy(), [&](Value *Channel) {
-        Value *Pair =
-            B.CreateIntrinsic(Intrinsic::amdgcn_cvt_pkrtz, {Channel, Channel});
+        Value *Pair = compat::callIntrinsic(B, Intrinsic::amdgcn_cvt_pkrtz,
+                                            {Channel, Channel});
         return B.CreateSelect(Truncates,
                               B.CreateExtractElement(Pair, uint64_t(0)),
                               B.CreateFPTrunc(Channel, B.getHalfTy()));

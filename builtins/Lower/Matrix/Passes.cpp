@@ -17,6 +17,7 @@
 #include "Lower/Matrix/Product/Panels/Panels.h"
 #include "Lower/Pipeline.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Target.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Assumptions.h"
@@ -289,7 +290,7 @@ struct InspectLoop : PassInfoMixin<InspectLoop> {
                         LoopStandardAnalysisResults &Results, LPMUpdater &) {
     const Function &F = *L.getHeader()->getParent();
     if (!F.hasFnAttribute(LayoutAttribute) ||
-        F.getParent()->getTargetTriple().isGPU())
+        compat::isGPU(compat::tripleOf(*F.getParent())))
       return PreservedAnalyses::all();
     noteStallingStores(L, Results.SE);
     // Code for GPUs asks to unroll each loop over a fragment, which here has

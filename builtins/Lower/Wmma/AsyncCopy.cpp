@@ -12,6 +12,7 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
@@ -27,9 +28,10 @@ static void copy(Wave &W, Value *To, Value *From) {
   };
   if (W.Target.has(Capability::AsyncCopy) && MayBeIn(To, SharedSpace) &&
       MayBeIn(From, GlobalSpace)) {
-    B.CreateIntrinsic(Intrinsic::nvvm_cp_async_cg_shared_global_16,
-                      {B.CreateAddrSpaceCast(To, B.getPtrTy(SharedSpace)),
-                       B.CreateAddrSpaceCast(From, B.getPtrTy(GlobalSpace))});
+    compat::callIntrinsic(
+        B, Intrinsic::nvvm_cp_async_cg_shared_global_16,
+        {B.CreateAddrSpaceCast(To, B.getPtrTy(SharedSpace)),
+         B.CreateAddrSpaceCast(From, B.getPtrTy(GlobalSpace))});
     return;
   }
   Type *Chunk = FixedVectorType::get(B.getInt32Ty(), WidestAccess.value() / 4);
@@ -41,10 +43,10 @@ void lowerAsyncCopy(Wave &W, const WmmaOp &Op, CallInst &Call) {
   if (Op.What == WmmaOp::CopyAsync)
     copy(W, Call.getArgOperand(0), Call.getArgOperand(1));
   else if (W.Target.has(Capability::AsyncCopy) && Op.What == WmmaOp::CopyCommit)
-    W.B.CreateIntrinsic(Intrinsic::nvvm_cp_async_commit_group, {});
+    compat::callIntrinsic(W.B, Intrinsic::nvvm_cp_async_commit_group);
   else if (W.Target.has(Capability::AsyncCopy))
-    W.B.CreateIntrinsic(Intrinsic::nvvm_cp_async_wait_group,
-                        {W.B.getInt32(Op.Pending)});
+    compat::callIntrinsic(W.B, Intrinsic::nvvm_cp_async_wait_group,
+                          {W.B.getInt32(Op.Pending)});
 }
 
 } // namespace tessera

@@ -17,6 +17,7 @@
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Narrow.h"
 #include "Lower/Wmma/Rearrange.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -106,8 +107,9 @@ static Value *dequantizePairs(Wave &W, const WmmaOp &Op, CallInst &Call,
     ArrayRef<int> Own = Groups.slice(I, 2);
     Value *Offset = pick(B, Offsets[Shift != 0], Own);
     Value *Whole =
-        Shift ? B.CreateFMA(Raised, ConstantFP::get(Pair, 1.0 / (1U << Shift)),
-                            Offset)
+        Shift ? compat::createFMA(B, Raised,
+                                  ConstantFP::get(Pair, 1.0 / (1U << Shift)),
+                                  Offset)
               : B.CreateFAdd(Raised, Offset);
     Pairs.push_back(B.CreateFMul(Whole, pick(B, Call.getArgOperand(1), Own)));
   }

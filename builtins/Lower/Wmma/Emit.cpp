@@ -12,6 +12,8 @@
 #include "Lower/Wmma/Emit.h"
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/Intrinsics.h"
+#include "compat/Transforms.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -203,8 +205,7 @@ Value *temporary(Builder &B, Type *T) {
 
 void emitLoop(Builder &B, Value *Count, function_ref<void(Value *)> Body) {
   Instruction *After = &*B.GetInsertPoint();
-  auto [Inside, Index] =
-      SplitBlockAndInsertSimpleForLoop(Count, After->getIterator());
+  auto [Inside, Index] = compat::insertLoop(Count, *After);
   Inside->setDebugLoc(B.getCurrentDebugLocation());
   B.SetInsertPoint(Inside);
   Body(Index);

@@ -12,6 +12,8 @@
 
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Rearrange.h"
+#include "compat/IR.h"
+#include "compat/Intrinsics.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -95,7 +97,8 @@ Value *decodeToFloat(Builder &B, Value *Codes, Element From) {
     SmallVector<Value *> Pairs;
     for (Value *Word : toRegisters(B, Codes, B.getInt32Ty()))
       for (bool IsUpper : {false, true})
-        Pairs.push_back(B.CreateIntrinsic(ID, {Word, B.getInt1(IsUpper)}));
+        Pairs.push_back(
+            compat::callIntrinsic(B, ID, {Word, B.getInt1(IsUpper)}));
     return join(B, Pairs);
   }
   Type *Float = like(Codes, Element::F32), *Int = like(Codes, Element::I32);
@@ -133,12 +136,12 @@ Value *widenTwoBytes(Builder &B, Value *Word, unsigned First, unsigned Shift) {
   // In a selector of prmt, 8 asks for a byte's sign. In one of v_perm, 12 is
   // zero.
   if (has(B, Capability::Shuffle))
-    return B.CreateShl(
-        B.CreateIntrinsic(Intrinsic::nvvm_prmt,
-                          {Word, Word, B.getInt32(0x9180 + First * 0x1111)}),
-        Shift);
-  Value *High = B.CreateIntrinsic(
-      Intrinsic::amdgcn_perm,
+    return B.CreateShl(compat::callIntrinsic(
+                           B, Intrinsic::nvvm_prmt,
+                           {Word, Word, B.getInt32(0x9180 + First * 0x1111)}),
+                       Shift);
+  Value *High = compat::callIntrinsic(
+      B, Intrinsic::amdgcn_perm,
       {Word, Word, B.getInt32(0x010c000c + First * 0x01000100)});
   High = B.CreateBitCast(High, FixedVectorType::get(B.getInt16Ty(), 2));
   return B.CreateBitCast(B.CreateAShr(High, 8 - Shift), B.getInt32Ty());
@@ -160,7 +163,8 @@ Value *decodeToHalves(Builder &B, Value *Codes, Element From) {
   if (From == Element::E4M3 && has(B, Capability::ConvertsBytes)) {
     SmallVector<Value *> Pairs = toRegisters(B, Codes, B.getInt16Ty());
     for (Value *&Pair : Pairs)
-      Pair = B.CreateIntrinsic(Intrinsic::nvvm_e4m3x2_to_f16x2_rn, {Pair});
+      Pair =
+          compat::callIntrinsic(B, Intrinsic::nvvm_e4m3x2_to_f16x2_rn, {Pair});
     return fromRegisters(B, Pairs, B.getHalfTy());
   }
   if (has(B, Capability::FlushesHalvesWithFloats) &&
@@ -184,7 +188,7 @@ Value *decodeToHalves(Builder &B, Value *Codes, Element From) {
     return Exact;
   // NaN has become 480, which alone overflows when it is multiplied by 140.
   Value *Large = B.CreateFMul(Small, ConstantFP::get(Halves, 140 * Factor));
-  return B.CreateFMA(Large, Constant::getNullValue(Halves), Exact);
+  return compat::createFMA(B, Large, Constant::getNullValue(Halves), Exact);
 }
 
 Value *decode(Builder &B, Value *Codes, Element From, Element To) {
@@ -226,11 +230,12 @@ Value *encodeInteger(Builder &B, Value *Reals, Element To) {
 Value *encodeInPairs(Builder &B, Value *Floats, Element To) {
   SmallVector<Value *> Pairs;
   for (unsigned I = 0; I != lengthOf(Floats); I += 2)
-    Pairs.push_back(B.CreateIntrinsic(To == Element::E4M3
-                                          ? Intrinsic::nvvm_ff_to_e4m3x2_rn
-                                          : Intrinsic::nvvm_ff_to_e5m2x2_rn,
-                                      {B.CreateExtractElement(Floats, I + 1),
-                                       B.CreateExtractElement(Floats, I)}));
+    Pairs.push_back(compat::callIntrinsic(
+        B,
+        To == Element::E4M3 ? Intrinsic::nvvm_ff_to_e4m3x2_rn
+                            : Intrinsic::nvvm_ff_to_e5m2x2_rn,
+        {B.CreateExtractElement(Floats, I + 1),
+         B.CreateExtractElement(Floats, I)}));
   return fromRegisters(B, Pairs, B.getInt8Ty());
 }
 
@@ -247,7 +252,8 @@ Value *encodeInWords(Builder &B, Value *Floats, Element To) {
                          : Intrinsic::amdgcn_cvt_pk_bf8_f32;
   SmallVector<Value *> Words(lengthOf(Floats) / 4, B.getInt32(0));
   for (unsigned I = 0; I != lengthOf(Floats); I += 2)
-    Words[I / 4] = B.CreateIntrinsic(ID, {B.CreateExtractElement(Floats, I),
+    Words[I / 4] = compat::callIntrinsic(B, ID,
+                                         {B.CreateExtractElement(Floats, I),
                                           B.CreateExtractElement(Floats, I + 1),
                                           Words[I / 4], B.getInt1(I % 4)});
   return fromRegisters(B, Words, B.getInt8Ty());

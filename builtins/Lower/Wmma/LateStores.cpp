@@ -14,6 +14,8 @@
 #include "Lower/Wmma/LateStores.h"
 #include "Lower/Wmma/Emit.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/ADT.h"
+#include "compat/Intrinsics.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -55,7 +57,7 @@ bool canWait(CallInst &Copy, const Loop &L, const LoopInfo &Loops,
     if (!L.contains(Block))
       return false;
     if (Block != L.getLoopLatch())
-      Reached.insert_range(successors(Block));
+      compat::insertRange(Reached, successors(Block));
     for (Instruction &I :
          make_range(Next ? Block->begin() : Copy.getIterator(), Block->end())) {
       const WmmaOp *Op = operationOf(I, Operations);
@@ -100,7 +102,7 @@ void lowerCopiesWithLateStores(Function &F, const Table &Operations) {
   // The scheduler would otherwise bring the loads and the stores together
   // again.
   auto KeepOrder = [&] {
-    B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
+    compat::callIntrinsic(B, Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
   };
   // Branches for the stores split the latches, so these are found first.
   auto Ends = to_vector(map_range(make_first_range(Late), [](Loop *L) {

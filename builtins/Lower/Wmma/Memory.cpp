@@ -14,6 +14,8 @@
 #include "Lower/Wmma/Memory.h"
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/Intrinsics.h"
+#include "compat/Target.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -271,7 +273,7 @@ Value *isFirstHolder(Wave &W, const Layout &L) {
 }
 
 void addAtomically(Builder &B, Value *Address, Value *Term) {
-  const Triple &T = B.GetInsertBlock()->getModule()->getTargetTriple();
+  const Triple &T = compat::tripleOf(*B.GetInsertBlock()->getModule());
   B.CreateAtomicRMW(
       Term->getType()->isIntegerTy() ? AtomicRMWInst::Add : AtomicRMWInst::FAdd,
       Address, Term, MaybeAlign(), AtomicOrdering::Monotonic,
@@ -295,7 +297,7 @@ void trapOnSplitGranule(Builder &B, const Access &A) {
   emitBranch(
       B, IsSplit,
       [&] {
-        B.CreateIntrinsic(Intrinsic::trap, {});
+        compat::callIntrinsic(B, Intrinsic::trap);
         return nullptr;
       },
       [] { return nullptr; });

@@ -19,6 +19,8 @@
 #include "Lower/Wmma/Formats.h"
 #include "Lower/Wmma/Instructions.h"
 #include "Lower/Wmma/Rearrange.h"
+#include "compat/IR.h"
+#include "compat/Intrinsics.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
@@ -126,7 +128,7 @@ void finishHere(Builder &B, MutableArrayRef<Value *> Sums) {
         B, map_to_vector(seq(lengthOf(Sum) / 4), [&](unsigned I) -> Value * {
           return hide(B, part(B, Sum, I, 4), /*KeepsOrder=*/true);
         }));
-  B.CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
+  compat::callIntrinsic(B, Intrinsic::amdgcn_sched_barrier, {B.getInt32(0)});
 }
 
 } // namespace
@@ -148,9 +150,9 @@ SmallVector<Value *, 2> factorsOfScales(Builder &B, Value *Scales,
   Value *Upper = B.CreateSub(B.CreateShl(Mean, 1), Lower);
   // As an exponent, the code of NaN makes an infinity.
   return {B.CreateBitCast(Lower, Float),
-          B.CreateFMA(B.CreateBitCast(B.CreateShl(Code, Mantissa), Float),
-                      Constant::getNullValue(Float),
-                      B.CreateBitCast(Upper, Float))};
+          compat::createFMA(
+              B, B.CreateBitCast(B.CreateShl(Code, Mantissa), Float),
+              Constant::getNullValue(Float), B.CreateBitCast(Upper, Float))};
 }
 
 NarrowPlan::NarrowPlan(const WaveTarget &Target, const Fragment &A,
@@ -291,8 +293,8 @@ Value *NarrowPlan::buildByBlocks(
       if (OfRows.size() > 1)
         Terms =
             B.CreateFMul(Terms, B.CreateFMul(OfRows.back(), OfColumns.front()));
-      Sum = B.CreateFMA(Terms, B.CreateFMul(OfRows.front(), OfColumns.back()),
-                        Sum);
+      Sum = compat::createFMA(
+          B, Terms, B.CreateFMul(OfRows.front(), OfColumns.back()), Sum);
     }
     if (W.Target.has(Capability::SchedulingBarrier))
       finishHere(B, Sums);

@@ -22,6 +22,7 @@
 #include "Lower/Wmma/Split.h"
 #include "Lower/Wmma/Tidy.h"
 #include "Workarounds/Workarounds.h"
+#include "compat/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -111,7 +112,7 @@ private:
 };
 
 bool hasWaves(const Module &M) {
-  return Processor::get(M.getTargetTriple(), "", "").has(Capability::Waves);
+  return Processor::get(compat::tripleOf(M), "", "").has(Capability::Waves);
 }
 
 struct WmmaPass : PassInfoMixin<WmmaPass> {

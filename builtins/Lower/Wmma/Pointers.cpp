@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Pointers.h"
+#include "compat/IR.h"
+#include "compat/Transforms.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -26,7 +28,7 @@ namespace {
 
 bool isKernelArgument(const Value *V) {
   const auto *A = dyn_cast<Argument>(V);
-  return A && A->getParent()->hasKernelCallingConv();
+  return A && compat::isKernel(*A->getParent());
 }
 
 /// Adds to \p Passed what the callers pass for \p A, if all of them are known.
@@ -105,7 +107,7 @@ public:
       return;
     if (auto *GEP = dyn_cast<GEPOperator>(V)) {
       unsigned Bits = DL.getIndexTypeSizeInBits(GEP->getType());
-      SmallMapVector<Value *, APInt, 4> Scaled;
+      compat::ScaledIndices Scaled;
       APInt Offset(Bits, 0);
       GEP->collectOffset(DL, Bits, Scaled, Offset);
       lowerFor(Offset.getZExtValue());

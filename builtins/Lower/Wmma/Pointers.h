@@ -27,11 +27,13 @@ enum AddressSpace : unsigned {
   GenericSpace = 0,
   GlobalSpace = 1,
   SharedSpace = 3,
+  ConstantSpace = 4,
   PrivateSpace = 5
 };
 
 /// The alignment of the widest access that a lane can make.
-constexpr llvm::Align WidestAccess = llvm::Align::Constant<16>();
+constexpr unsigned WidestBytes = 16;
+constexpr llvm::Align WidestAccess = llvm::Align::Constant<WidestBytes>();
 
 /// What NVIDIA's wmma.* instructions ask of a tile's address.
 constexpr llvm::Align TileAlignment = llvm::Align::Constant<32>();

@@ -21,6 +21,7 @@
 
 #include "Lower/Wmma/PrivateMemory.h"
 #include "Lower/Wmma/Pointers.h"
+#include "compat/Intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
@@ -175,11 +176,12 @@ void trapOnPrivateMemory(Wave &W, CallInst &Call) {
       continue;
     Value *IsPrivate =
         W.Target.has(Capability::SpaceTest)
-            ? B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {Pointer})
-            : B.CreateIntrinsic(Intrinsic::amdgcn_is_private, {Pointer});
+            ? compat::callIntrinsic(B, Intrinsic::nvvm_isspacep_local,
+                                    {Pointer})
+            : compat::callIntrinsic(B, Intrinsic::amdgcn_is_private, {Pointer});
     B.SetInsertPoint(SplitBlockAndInsertIfThen(IsPrivate, Call.getIterator(),
                                                /*Unreachable=*/false));
-    B.CreateIntrinsic(Intrinsic::trap, {});
+    compat::callIntrinsic(B, Intrinsic::trap);
     B.SetInsertPoint(&Call);
   }
 }

@@ -14,6 +14,7 @@
 
 #include "Lower/Wmma/Memory.h"
 #include "Target/SharedLoads.h"
+#include "compat/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
@@ -101,8 +102,8 @@ Value *loadInPairs(Wave &W, const Access &A, Layout L, unsigned Bit) {
                                         AddressOf(L.Elements[I]), Align(4)));
   for (Value *&Own : Words) {
     Value *Other = W.exchange(fromRegisters(B, Own, B.getInt32Ty()), Bit);
-    Own = B.CreateIntrinsic(
-        Intrinsic::amdgcn_perm,
+    Own = compat::callIntrinsic(
+        B, Intrinsic::amdgcn_perm,
         {B.CreateExtractElement(Other, uint64_t(0)), Own, Selector});
   }
   return fromRegisters(B, Words, A.ElementType);

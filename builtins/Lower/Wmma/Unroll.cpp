@@ -13,6 +13,7 @@
 
 #include "IR/Block.h"
 #include "Lower/Pipeline.h"
+#include "compat/Target.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -52,7 +53,7 @@ bool movesFragment(const Instruction &I,
                    const SmallPtrSetImpl<const Value *> &Variables) {
   const Value *Pointer = getLoadStorePointerOperand(&I);
   auto *Moved =
-      Pointer ? dyn_cast<FixedVectorType>(getLoadStoreType(&I)) : nullptr;
+      Pointer ? dyn_cast<FixedVectorType>(I.getAccessType()) : nullptr;
   return Moved && Moved->getNumElements() <= MaxElements &&
          Variables.contains(getUnderlyingObject(Pointer));
 }
@@ -61,7 +62,7 @@ struct UnrollElementLoops : PassInfoMixin<UnrollElementLoops> {
   PreservedAnalyses run(Loop &L, LoopAnalysisManager &,
                         LoopStandardAnalysisResults &Results, LPMUpdater &) {
     const Function &F = *L.getHeader()->getParent();
-    if (!F.getParent()->getTargetTriple().isGPU() || !L.isInnermost() ||
+    if (!compat::isGPU(compat::tripleOf(*F.getParent())) || !L.isInnermost() ||
         hasUnrollTransformation(&L) != TM_Unspecified)
       return PreservedAnalyses::all();
     size_t Trips = Results.SE.getSmallConstantTripCount(&L), Size = 0;

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Wmma/Wave.h"
+#include "compat/Intrinsics.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -31,13 +32,13 @@ Instruction *Wave::lane() {
   Entry.SetCurrentDebugLocation({});
   CallInst *Number = nullptr;
   if (Target.has(Capability::LaneRegister)) {
-    Number = Entry.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+    Number = compat::callIntrinsic(Entry, Intrinsic::nvvm_read_ptx_sreg_laneid);
   } else {
     Number =
-        Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_lo,
+        compat::callIntrinsic(Entry, Intrinsic::amdgcn_mbcnt_lo,
                               {Entry.getInt32(AllLanes), Entry.getInt32(0)});
     if (Target.waveSize() == 64)
-      Number = Entry.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_hi,
+      Number = compat::callIntrinsic(Entry, Intrinsic::amdgcn_mbcnt_hi,
                                      {Entry.getInt32(AllLanes), Number});
   }
   Number->addRangeRetAttr({APInt(32, 0), APInt(32, Target.waveSize())});
@@ -57,7 +58,8 @@ Value *Wave::weighLaneBits(ArrayRef<unsigned> Weights) {
     Value *Bits = Entry.CreateAnd(lane(), Mask);
     Bits = Shift < 0 ? Entry.CreateLShr(Bits, -Shift)
                      : Entry.CreateShl(Bits, Shift);
-    Sum = Sum ? Entry.CreateOr(Sum, Bits, "", /*IsDisjoint=*/true) : Bits;
+    Sum =
+        Sum ? Entry.Insert(BinaryOperator::CreateDisjointOr(Sum, Bits)) : Bits;
   }
   return Sum ? Sum : Entry.getInt32(0);
 }
@@ -100,8 +102,8 @@ Value *Wave::exchangeWord(Value *Word, unsigned Mask) {
   if (Target.has(Capability::ExchangeInQuads) && Mask <= 2)
     return DPP(Mask == 1 ? QuadSwap1 : QuadSwap2);
   // ds_swizzle's bit mode: an AND mask in bits 0 to 4, an XOR mask from bit 10.
-  return B.CreateIntrinsic(Intrinsic::amdgcn_ds_swizzle,
-                           {Word, B.getInt32(Mask << 10 | 0x1f)});
+  return compat::callIntrinsic(B, Intrinsic::amdgcn_ds_swizzle,
+                               {Word, B.getInt32(Mask << 10 | 0x1f)});
 }
 
 Value *Wave::exchange(Value *Vector, unsigned Bit) {
@@ -111,16 +113,16 @@ Value *Wave::exchange(Value *Vector, unsigned Bit) {
   return onWords(Vector, [&](Value *Word) -> Value * {
     if (!Target.has(Capability::Shuffle))
       return exchangeWord(Word, Mask);
-    return B.CreateIntrinsic(
-        Intrinsic::nvvm_shfl_sync_bfly_i32,
+    return compat::callIntrinsic(
+        B, Intrinsic::nvvm_shfl_sync_bfly_i32,
         {B.getInt32(AllLanes), Word, B.getInt32(Mask), B.getInt32(WholeWarp)});
   });
 }
 
 Value *Wave::permuteWord(Value *Word, Value *Source) {
   auto Permute = [&](Value *From, Value *Data) {
-    return B.CreateIntrinsic(Intrinsic::amdgcn_ds_bpermute,
-                             {B.CreateShl(From, 2), Data});
+    return compat::callIntrinsic(B, Intrinsic::amdgcn_ds_bpermute,
+                                 {B.CreateShl(From, 2), Data});
   };
   if (Target.has(Capability::PermuteInWave))
     return Permute(Source, Word);
@@ -158,21 +160,22 @@ Value *Wave::read(Value *Vector, Value *Source) {
   return onWords(Vector, [&](Value *Word) -> Value * {
     if (!Target.has(Capability::Shuffle))
       return permuteWord(Word, Source);
-    return B.CreateIntrinsic(
-        Intrinsic::nvvm_shfl_sync_idx_i32,
+    return compat::callIntrinsic(
+        B, Intrinsic::nvvm_shfl_sync_idx_i32,
         {B.getInt32(AllLanes), Word, Source, B.getInt32(WholeWarp)});
   });
 }
 
 void Wave::synchronize() {
   if (Target.has(Capability::WaveBarrier)) {
-    B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {B.getInt32(AllLanes)});
+    compat::callIntrinsic(B, Intrinsic::nvvm_bar_warp_sync,
+                          {B.getInt32(AllLanes)});
     return;
   }
   // These only bind the compiler: a wave's accesses already happen in order.
   SyncScope::ID Scope = B.getContext().getOrInsertSyncScopeID("wavefront");
   B.CreateFence(AtomicOrdering::Release, Scope);
-  B.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {});
+  compat::callIntrinsic(B, Intrinsic::amdgcn_wave_barrier);
   B.CreateFence(AtomicOrdering::Acquire, Scope);
 }
 

@@ -120,8 +120,13 @@ TESSERA_DETAIL_EXACT(round)
 TESSERA_DETAIL_EXACT(sqrt)
 TESSERA_DETAIL_EXACT(trunc)
 TESSERA_DETAIL_FUNCTION(T, fma, (T x, T y, T z), return __builtin_elementwise_fma(x, y, z))
+#if __has_builtin(__builtin_elementwise_maximumnum)
 TESSERA_DETAIL_FUNCTION(T, fmax, (T x, T y), return __builtin_elementwise_maximumnum(x, y))
 TESSERA_DETAIL_FUNCTION(T, fmin, (T x, T y), return __builtin_elementwise_minimumnum(x, y))
+#else
+TESSERA_DETAIL_FUNCTION(T, fmax, (T x, T y), return isnan(x) || x < y || (x == y && signbit(x)) ? y : x)
+TESSERA_DETAIL_FUNCTION(T, fmin, (T x, T y), return isnan(x) || y < x || (x == y && signbit(y)) ? y : x)
+#endif
 TESSERA_DETAIL_FUNCTION(long, lrint, (T x), return static_cast<long>(rint(x)))
 TESSERA_DETAIL_FUNCTION(long, lround, (T x), return static_cast<long>(round(x)))
 TESSERA_DETAIL_FUNCTION(long long, llrint, (T x), return static_cast<long long>(rint(x)))

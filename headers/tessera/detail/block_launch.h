@@ -43,7 +43,9 @@ namespace detail {
 #else
 #define TESSERA_DETAIL_BOUNDS(threads) launch_bounds(threads, 1)
 #endif
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+// Clang 19 lacks the attribute, and so does not use TMA.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 &&                          \
+    __has_attribute(grid_constant)
 #define TESSERA_DETAIL_IN_PLACE __attribute__((grid_constant))
 #else
 #define TESSERA_DETAIL_IN_PLACE

@@ -57,7 +57,7 @@ template <bool Adds, class A, class B, class C>
 TESSERA_DETAIL_WRAPPER void multiply_plain(const A &a, const B &b, const C &c,
                                            std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
-    matrix<typename C::element, C::rows, C::cols> sum{};
+    auto sum = matrix<typename C::element, C::rows, C::cols>();
     if constexpr (Adds)
       sum = c[i];
     c.set(i, __builtin_matrix_multiply_add(a[i], b[i], sum));

@@ -56,7 +56,7 @@ inline constexpr bool
 template <class T, int Rows, int Cols> struct by_elements {
   TESSERA_DETAIL_WRAPPER static matrix<T, Rows, Cols>
   load(const T *data, std::ptrdiff_t row_stride, std::ptrdiff_t col_stride) {
-    matrix<T, Rows, Cols> m{};
+    auto m = matrix<T, Rows, Cols>();
     for (int col = 0; col < Cols; ++col)
       for (int row = 0; row < Rows; ++row)
         m[row][col] = data[row * row_stride + col * col_stride];

@@ -55,7 +55,7 @@ TESSERA_DETAIL_WRAPPER matrix<T, Rows, Cols> identity_matrix() {
     return tessera::load<Rows, Cols>(
         detail::identity_in<T, Rows, Cols, layout>.data, layout);
   } else {
-    matrix<T, Rows, Cols> m{};
+    auto m = matrix<T, Rows, Cols>();
     for (int i = 0; i < Rows && i < Cols; ++i)
       m[i][i] = static_cast<T>(1);
     return m;
@@ -103,7 +103,7 @@ template <class A, class B,
           class C = matrix<detail::element_t<A>, detail::matrix_traits<A>::rows,
                            detail::matrix_traits<B>::cols>>
 TESSERA_DETAIL_WRAPPER C multiply(A a, B b) {
-  return __builtin_matrix_multiply_add(a, b, C{});
+  return __builtin_matrix_multiply_add(a, b, C());
 }
 
 /// Whether each element of `a` equals that of `b`. NaN equals nothing.

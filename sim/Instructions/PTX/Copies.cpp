@@ -11,7 +11,7 @@
 
 #include "Instructions/PTX/PTX.h"
 #include "Machine/MBarrier.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "compat/ADT.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -94,7 +94,7 @@ template <typename T> static T reduce(char Kind, T Old, T X) {
 }
 
 decltype(BulkCopy::Combine) reductionOf(StringRef Name, PTXType Type) {
-  char Kind = StringSwitch<char>(Name)
+  char Kind = compat::StringSwitch<char>(Name)
                   .Case("add", '+')
                   .Case("min", '<')
                   .Case("max", '>')

@@ -11,8 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/PTX/PTX.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/APSInt.h"
-#include "llvm/ADT/StringSwitch.h"
 #include <cfenv>
 #include <cmath>
 
@@ -21,7 +21,7 @@ using namespace llvm;
 namespace tessera::sim::ptx {
 
 static RoundingMode roundingOf(StringRef Modifier) {
-  return StringSwitch<RoundingMode>(Modifier)
+  return compat::StringSwitch<RoundingMode>(Modifier)
       .StartsWith("rz", RoundingMode::TowardZero)
       .StartsWith("rm", RoundingMode::TowardNegative)
       .StartsWith("rp", RoundingMode::TowardPositive)
@@ -113,7 +113,7 @@ static Function functionOf(Instruction &I, Format Type) {
     };
   if (I.is({"fma"}) && sizeOf(Type) == 2)
     return [](X V) { return fusedMultiplyAdd(V[0], V[1], V[2]); };
-  if (char Letter = StringSwitch<char>(I.kind())
+  if (char Letter = compat::StringSwitch<char>(I.kind())
                         .Case("add", '+')
                         .Case("sub", '-')
                         .Case("mul", '*')
@@ -125,7 +125,7 @@ static Function functionOf(Instruction &I, Format Type) {
       return Type == Format::F32 ? computeRounded<float>(Letter, Mode, V)
                                  : computeRounded<double>(Letter, Mode, V);
     };
-  return StringSwitch<double (*)(X)>(I.kind())
+  return compat::StringSwitch<double (*)(X)>(I.kind())
       .Case("abs", [](X V) { return std::abs(V[0]); })
       .Case("neg", [](X V) { return -V[0]; })
       .Case("copysign", [](X V) { return std::copysign(V[1], V[0]); })

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/PTX/PTX.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "compat/ADT.h"
 
 using namespace llvm;
 
@@ -19,8 +19,8 @@ namespace tessera::sim {
 namespace ptx {
 
 std::optional<Format> Instruction::format(unsigned I) const {
-  return StringSwitch<std::optional<Format>>(I < Types.size() ? Types[I].Name
-                                                              : "")
+  return compat::StringSwitch<std::optional<Format>>(
+             I < Types.size() ? Types[I].Name : "")
       .Case("f16", Format::F16)
       .Case("bf16", Format::BF16)
       .Case("tf32", Format::TF32)
@@ -63,7 +63,7 @@ Model modelPTX(Callee C) {
     return modelSpecialRegister(C.Name.drop_front(), C.Target);
   Instruction I{Opcode(C.Name), C, C.Target};
   Model M =
-      StringSwitch<Model (*)(Instruction &)>(I.kind())
+      compat::StringSwitch<Model (*)(Instruction &)>(I.kind())
           .Cases({"isspacep", "mapa", "getctarank"}, modelAddress)
           .Cases({"prmt", "dp4a", "dp2a", "fns"}, modelPackedInteger)
           .Case("cvt", modelConversion)

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instructions/PTX/PTX.h"
+#include "compat/ADT.h"
 #include "include/tessera_sim/abi.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -33,7 +33,7 @@ static Dim3 indexOfCluster(const Lane &L) {
 #define NUMBER(Name, ...) Case(Name, []([[maybe_unused]] Lane &L) -> uint64_t { return __VA_ARGS__; })
 
 static Triple tripleNamed(StringRef Name) {
-  return StringSwitch<Triple>(Name)
+  return compat::StringSwitch<Triple>(Name)
       .TRIPLE("tid", L.Thread)
       .TRIPLE("ntid", L.grid().Shape.BlockSize)
       .TRIPLE("ctaid", L.block().Index)
@@ -46,7 +46,7 @@ static Triple tripleNamed(StringRef Name) {
 }
 
 static Number numberNamed(StringRef Name) {
-  return StringSwitch<Number>(Name)
+  return compat::StringSwitch<Number>(Name)
       .NUMBER("laneid", L.Id)
       .NUMBER("warpid", L.wave().Id)
       .NUMBER("nwarpid", 64)

@@ -21,6 +21,8 @@
 
 #include "Program/Opcode.h"
 #include "Translate/PTX/Steps.h"
+#include "compat/ADT.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -51,7 +53,7 @@ static bool onlyMovesBits(const Value *V) {
 static bool mayBeLocal(const Value *Pointer, const Function &F) {
   const Value *Object = getUnderlyingObject(Pointer, 0);
   return isa<AllocaInst>(Object) || F.hasOptNone() ||
-         (isa<Argument>(Object) && !F.hasKernelCallingConv());
+         (isa<Argument>(Object) && !compat::isKernel(F));
 }
 
 /// The number of \p Call's arguments up to the end of the operand at \p First.
@@ -194,7 +196,7 @@ bool Stamps::checkUses(ArrayRef<CallInst *> Products) {
 static void checkLocals(Module &M, SetVector<Value *> Fed) {
   for (size_t I = 0; I < Fed.size(); ++I)
     if (onlyMovesBits(Fed[I]))
-      Fed.insert_range(cast<User>(Fed[I])->operand_values());
+      compat::insertRange(Fed, cast<User>(Fed[I])->operand_values());
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
       auto *Load = dyn_cast<LoadInst>(&I);

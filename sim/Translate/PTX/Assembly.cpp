@@ -13,8 +13,8 @@
 
 #include "Translate/PTX/Emitter.h"
 #include "Translate/PTX/Steps.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -94,7 +94,7 @@ SmallVector<std::string> Expander::bindOperands() {
     if (!Code.getAsInteger(10, Tied) && Tied < Names.size()) {
       Names.push_back(std::string(Names[Tied]));
     } else {
-      Type *Register = StringSwitch<Type *>(Code)
+      Type *Register = compat::StringSwitch<Type *>(Code)
                            .Case("b", B.getInt1Ty())
                            .Cases({"c", "h"}, B.getInt16Ty())
                            .Case("r", B.getInt32Ty())

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/PTX/Emitter.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "compat/ADT.h"
 
 using namespace llvm;
 
@@ -22,7 +22,7 @@ Value *Emitter::compare(PTXType T) {
   StringRef Name = oneOf({"eq", "ne", "lt", "le", "gt", "ge"});
   if (!T.isFloat()) {
     bool IsSigned = T.isSigned() && !Name.empty();
-    auto How = StringSwitch<C::Predicate>(
+    auto How = compat::StringSwitch<C::Predicate>(
                    Name.empty() ? oneOf({"lo", "ls", "hi", "hs"}) : Name)
                    .Case("ne", C::ICMP_NE)
                    .Cases({"lt", "lo"}, C::ICMP_ULT)
@@ -37,7 +37,7 @@ Value *Emitter::compare(PTXType T) {
   bool IsUnordered = Name.empty();
   if (IsUnordered)
     Name = oneOf({"equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"});
-  auto How = StringSwitch<C::Predicate>(Name.take_front(2))
+  auto How = compat::StringSwitch<C::Predicate>(Name.take_front(2))
                  .Case("ne", C::FCMP_ONE)
                  .Case("lt", C::FCMP_OLT)
                  .Case("le", C::FCMP_OLE)
@@ -60,15 +60,15 @@ Value *Emitter::compare(PTXType T) {
 bool Emitter::emitComparison() {
   PTXType T = Types.back(), To = Types.front();
   if (is({"testp"})) {
-    auto Classes =
-        StringSwitch<FPClassTest>(oneOf({"finite", "infinite", "number",
-                                         "notanumber", "normal", "subnormal"}))
-            .Case("finite", fcFinite)
-            .Case("infinite", fcInf)
-            .Case("number", ~fcNan)
-            .Case("notanumber", fcNan)
-            .Case("normal", fcNormal | fcZero)
-            .Default(fcSubnormal);
+    auto Classes = compat::StringSwitch<FPClassTest>(
+                       oneOf({"finite", "infinite", "number", "notanumber",
+                              "normal", "subnormal"}))
+                       .Case("finite", fcFinite)
+                       .Case("infinite", fcInf)
+                       .Case("number", ~fcNan)
+                       .Case("notanumber", fcNan)
+                       .Case("normal", fcNormal | fcZero)
+                       .Default(fcSubnormal);
     R.write(operand(0), B.createIsFPClass(asFloat(in(1), T), Classes));
     return true;
   }

@@ -11,6 +11,8 @@
 
 #include "Translate/PTX/Emitter.h"
 #include "Translate/Steps.h"
+#include "compat/ADT.h"
+#include "compat/Intrinsics.h"
 
 using namespace llvm;
 
@@ -33,7 +35,7 @@ Value *Emitter::asFloat(Value *V, PTXType T) {
 
 void Emitter::emit() {
   if (is({"trap", "brkpt"})) {
-    B.CreateIntrinsic(Intrinsic::trap, {});
+    compat::callIntrinsic(B, Intrinsic::trap);
   } else if (Types.empty() || !(emitComparison() || emitAddress() ||
                                 emitAccess() || emitInteger())) {
     return emitCall();
@@ -91,8 +93,8 @@ void Emitter::emitCall() {
       Add(O);
       continue;
     }
-    Value *Address =
-        R.address(O, NextSpaces.empty() ? space() : NextSpaces.consume_front());
+    Value *Address = R.address(
+        O, NextSpaces.empty() ? space() : compat::takeFront(NextSpaces));
     // An address in tensor memory is a number of 32 bits.
     Arguments.push_back(is({"tcgen05"}) && !has("alloc") && !has("commit")
                             ? B.CreatePtrToInt(Address, B.getInt32Ty())

@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/PTX/Steps.h"
+#include "compat/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -151,7 +152,7 @@ static void refuse(void *Message, const char *, bool) {
 
 static InlineAsm *select(const CallInst &Call, TargetMachine &Machine) {
   Module M("", Call.getContext());
-  M.setTargetTriple(Machine.getTargetTriple());
+  compat::setTriple(M, Machine.getTargetTriple());
   M.setDataLayout(Machine.createDataLayout());
   std::string Constraints;
   FunctionType *Signature = defineProbe(M, Call, Constraints);

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate/PTX/Parser.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/bit.h"
 
 using namespace llvm;
@@ -143,7 +143,7 @@ Operand Parser::literal() {
 }
 
 static unsigned precedenceOf(StringRef Operator) {
-  return StringSwitch<unsigned>(Operator)
+  return compat::StringSwitch<unsigned>(Operator)
       .Case("|", 1)
       .Case("^", 2)
       .Case("&", 3)

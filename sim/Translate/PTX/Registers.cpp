@@ -73,8 +73,7 @@ Value *Registers::reinterpret(Value *V, Type *To, bool IsSigned) {
 }
 
 Value *Registers::readRaw(const Operand &O, unsigned Bits) {
-  Value *V = ConstantInt::get(B.getIntNTy(Bits), O.Bits, /*IsSigned=*/true,
-                              /*ImplicitTrunc=*/true);
+  Value *V = B.getInt(APInt(64, O.Bits).sextOrTrunc(Bits));
   if (O.Is == Operand::Single)
     return B.getInt32(O.Bits);
   if (O.Is == Operand::Double)

@@ -35,8 +35,18 @@ template <int Scope, class T, class F> TESSERA_SIM_DEVICE T update(T *p, F f) {
 #define TS_And(T, scope) TS_FETCH(and, scope)
 #define TS_Or(T, scope) TS_FETCH(or, scope)
 #define TS_Xor(T, scope) TS_FETCH(xor, scope)
+#if __has_builtin(__scoped_atomic_fetch_uinc)
 #define TS_Inc(T, scope) return __scoped_atomic_fetch_uinc(p, x, __ATOMIC_RELAXED, scope)
 #define TS_Dec(T, scope) return __scoped_atomic_fetch_udec(p, x, __ATOMIC_RELAXED, scope)
+#else
+#define TS_STEP(next, scope) \
+  unsigned old = __scoped_atomic_fetch_add(p, 0, __ATOMIC_RELAXED, scope), now; \
+  do now = next; \
+  while (!__scoped_atomic_compare_exchange(p, &old, &now, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope)); \
+  return old
+#define TS_Inc(T, scope) TS_STEP(old >= x ? 0 : old + 1, scope)
+#define TS_Dec(T, scope) TS_STEP(old == 0 || old > x ? x : old - 1, scope)
+#endif
 #define TS_Exch(T, scope) \
   T old; \
   __scoped_atomic_exchange(p, &x, &old, __ATOMIC_RELAXED, scope); \
@@ -93,6 +103,7 @@ TS_BITWISE(long long, ll)
 #undef TS_SWAP
 #undef TS_ATOMIC
 #undef TS_SCOPES
+#undef TS_STEP
 #undef TS_IN_BLOCK
 #undef TS_CAS
 #undef TS_Exch

@@ -20,7 +20,13 @@
 #define __constant__ __attribute__((constant))
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(n) __attribute__((aligned(n)))
+
+#if __has_attribute(cluster_dims)
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#else
+#define __cluster_dims__(...)                                                  \
+  _Pragma("GCC error \"__cluster_dims__ needs Clang 22\"")
+#endif
 
 #ifdef __HIP__
 #define __managed__ __attribute__((managed))
@@ -33,7 +39,12 @@
 #define __managed__                                                            \
   __attribute__((unavailable("Clang has no __managed__ variables in CUDA: "    \
                              "use cudaMallocManaged")))
+#if __has_attribute(grid_constant)
 #define __grid_constant__ __attribute__((grid_constant))
+#else
+#define __grid_constant__                                                      \
+  _Pragma("GCC error \"__grid_constant__ needs Clang 20\"")
+#endif
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __CUDACC__ 1
 #endif

@@ -123,11 +123,11 @@ void values() {
   assert(equal(multiply_add(a, transpose(a), identity_matrix<double, 2>()),
                make_matrix<double>({{15, 32}, {32, 78}})));
   auto bytes = make_matrix<signed char, 1, 2>(100, -100);
-  assert(multiply_add(bytes, transpose(bytes), matrix<int, 1, 1>{})[0][0] ==
+  assert(multiply_add(bytes, transpose(bytes), matrix<int, 1, 1>())[0][0] ==
          20000);
 
-  assert(equal(negative(a) + a, decltype(a){}) && !equal(negative(a), a));
-  assert(signbit(negative(matrix<float, 2, 2>{})[1][0]));
+  assert(equal(negative(a) + a, decltype(a)()) && !equal(negative(a), a));
+  assert(signbit(negative(matrix<float, 2, 2>())[1][0]));
   assert(negative(make_matrix<unsigned char, 1, 1>(1))[0][0] == 255);
 
   auto b = a;
@@ -156,7 +156,7 @@ int main(int argc, char **argv) {
   if (argc > 1 && argv[1][0] == 'r')
     return int(load<2, 3>(vector<array<float, 3>>(1))[1][2]);
   if (argc > 1) {
-    store(vector<float>(5), matrix<float, 2, 3>{}, order::row_major);
+    store(vector<float>(5), matrix<float, 2, 3>(), order::row_major);
     return 0;
   }
   strides<float, 3, 5>();

@@ -27,7 +27,7 @@ CASE(registers_across_statements, 1, 1) {
 }
 
 CASE(loads_and_stores, 1, 1) {
-  __shared__ alignas(16) int s[4];
+  alignas(16) __shared__ int s[4];
   int4 v = {-1, -1, -1, -1};
   int byte;
   asm volatile("st.global.v4.b32 [%0 + %1], {1, 2, 3, -4};" ::"l"(g), "n"(16)

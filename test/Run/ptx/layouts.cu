@@ -10,7 +10,7 @@ int value(int row, int k) { return (row * 7 + k * k + row * k) % 23 - 11; }
 
 __global__ void fetch(const __grid_constant__ CUtensorMap map, int bytes,
                       _Float16 *out) {
-  __shared__ alignas(1024) _Float16 tile[1024];
+  alignas(1024) __shared__ _Float16 tile[1024];
   __shared__ Barrier b;
   init(b, 1), expect(b, bytes), load(tile, map, 0, 0, b), wait(b, 0);
   memcpy(out, tile, bytes);

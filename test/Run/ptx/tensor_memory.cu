@@ -12,7 +12,7 @@ using Image = unsigned[128][64];
 template <class Body> __global__ void on_image(Image &image, Body body) {
   __shared__ unsigned slot;
   __shared__ Barrier done;
-  __shared__ alignas(1024) _Float16 tile[128][16];
+  alignas(1024) __shared__ _Float16 tile[128][16];
   int t = threadIdx.x;
   if (t < 32)
     ALLOCATE(ONE, slot, 64);

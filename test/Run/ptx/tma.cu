@@ -35,7 +35,7 @@ void make_maps(int *g) {
   EXPECT(!cudaMemcpyToSymbol(plain, &data, sizeof data));
 }
 
-__shared__ alignas(128) int tile[2][32];
+alignas(128) __shared__ int tile[2][32];
 __shared__ Barrier full[2], empty[2];
 
 DEVICE void start(int arrivals = 1) {

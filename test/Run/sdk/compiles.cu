@@ -1,6 +1,6 @@
 // The stand-ins refuse the lines that CUDA refuses, and no others.
 // DEFINE: %{flags} = --offload-arch=sm_80 -fsyntax-only -Xclang -verify -Xclang -verify-ignore-unexpected=note %s
-// RUN: %cuda_device %stand_ins -Xclang -target-sdk-version=12.9 %{flags}
+// RUN: %cuda_device %stand_ins -Xclang -target-sdk-version=12.0 %{flags}
 // RUN: %if cuda-sdk %{ %real_cuda --offload-device-only %{flags} %}
 
 #include <cuda_bf16.h>

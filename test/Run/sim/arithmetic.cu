@@ -6,7 +6,7 @@
 //
 // The back ends agree.
 // DEFINE: %{flags} = -O2 -isystem %build/share/tessera/sim/include -include tessera_sim/prelude.h -S -o - %s -DFUSED=0
-// RUN: %cuda_device --offload-arch=sm_80 %{flags} -Xclang -target-sdk-version=12.9 | grep -c fma.rn | grep -x 3
+// RUN: %cuda_device --offload-arch=sm_80 %{flags} -Xclang -target-sdk-version=12.0 | grep -c fma.rn | grep -x 3
 // RUN: %hip_device --offload-arch=gfx942 %{flags} | grep -cE 'v_(pk_)?fmac?_f32' | grep -x '[23]'
 // RUN: %hip_device --offload-arch=gfx803 %{flags} -DONLY_SUMS | not grep -E 'v_fmac?_f32'
 

@@ -21,7 +21,7 @@
 namespace cg = cooperative_groups;
 
 __global__ void in_a_block(const int *numbers) {
-  __shared__ alignas(16) int copy[128];
+  alignas(16) __shared__ int copy[128];
   cg::thread_block block = cg::this_thread_block();
   int t = block.thread_rank();
   cg::memcpy_async(block, copy, numbers, sizeof copy);

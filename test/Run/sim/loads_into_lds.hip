@@ -15,7 +15,7 @@
 template <class T, int N> using vec = T __attribute__((ext_vector_type(N)));
 
 __global__ void kernel(short *in, int mistake) {
-  __shared__ alignas(16) short lds[2][512];
+  alignas(16) __shared__ short lds[2][512];
   unsigned lane = threadIdx.x;
 #if defined(__gfx950__)
   for (int i = 0; i < 2; ++i)

@@ -5,7 +5,7 @@
 // RUN: tessera-sim --arch=gfx1201 --profile --no-unwritten --seed=1 %s 2>&1 | FileCheck %s --check-prefix=RDNA4
 //
 // DEFINE: %{flags} = -O2 -isystem %build/share/tessera/sim/include -include tessera_sim/prelude.h -S -o - %s
-// RUN: %cuda_device --offload-arch=sm_80 %{flags} -Xclang -target-sdk-version=12.9 | FileCheck %s --check-prefix=PTX
+// RUN: %cuda_device --offload-arch=sm_80 %{flags} -Xclang -target-sdk-version=12.0 | FileCheck %s --check-prefix=PTX
 // RUN: %hip_device --offload-arch=gfx942 %{flags} | FileCheck %s --check-prefix=GCN
 
 #include "Inputs/expect.h"

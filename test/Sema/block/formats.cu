@@ -1,7 +1,7 @@
 // Each misuse of a format or of scales in a block kernel is an error at its own line.
 // DEFINE: %{flags} = -fsyntax-only -ferror-limit=0 -Xclang -verify -Xclang -verify-ignore-unexpected=note \
 // DEFINE:   -isystem %build/share/tessera/sim/include -include tessera_sim/prelude.h
-// RUN: %cuda_device --offload-arch=sm_90a %{flags} -Xclang -target-sdk-version=12.9 %s
+// RUN: %cuda_device --offload-arch=sm_90a %{flags} -Xclang -target-sdk-version=12.0 %s
 // RUN: %hip_device --offload-arch=gfx950 %{flags} %s
 
 // clang-format off

@@ -24,7 +24,7 @@ void stores(matrix<float, 2, 2> m, const float *p, double (&d)[2][2], float (&c)
   store(p, m, order::col_major);                        // expected-error@*:* {{cannot write to const elements}}
   store(d, m);                                          // expected-error@*:* {{differ in element type}}
   store(c, m);                                          // expected-error@*:* {{the object's extents are not the matrix's}}
-  store(std::array<float, 2>(), matrix<float, 2, 1>{}); // expected-error@*:* {{temporary that holds its own elements}}
+  store(std::array<float, 2>(), matrix<float, 2, 1>()); // expected-error@*:* {{temporary that holds its own elements}}
 }
 
 void values(matrix<float, 2, 2> m, matrix<float, 3, 2> tall, matrix<int, 2, 2> n) {

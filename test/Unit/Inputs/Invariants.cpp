@@ -59,7 +59,10 @@ static void plans() {
   print("short", Verify({32, 2, 1, 9, 4}));
   print("wide", Verify({32, 3, 1, 10, 4}));
   print("spread", Verify({32, 3, 1, 9, 4, 8}));
-  print("chains", Verify({32, 3, 1, 9, 4, 1, 2, 3}));
+  matrix::Panel Chained{32, 3, 1, 9, 4};
+  Chained.Chains = 2;
+  Chained.Unroll = 3;
+  print("chains", Verify(Chained));
 }
 
 static void processors() {

@@ -25,6 +25,7 @@
 
 #include "Lower/Block/TensorMemory/Instructions.h"
 #include "Lower/Block/TensorMemory/Placement.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Dominators.h"
@@ -334,7 +335,7 @@ bool hasStagesElsewhere(const Module &M) {
   Wait.What = BlockOp::WaitBarrier;
   const Function *Declaration = M.getFunction(Wait.name());
   return Declaration && any_of(Declaration->users(), [](const User *U) {
-           return !cast<Instruction>(U)->getFunction()->hasKernelCallingConv();
+           return !compat::isKernel(*cast<Instruction>(U)->getFunction());
          });
 }
 

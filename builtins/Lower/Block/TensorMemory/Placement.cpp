@@ -11,6 +11,7 @@
 
 #include "Lower/Block/TensorMemory/Placement.h"
 #include "Lower/Block/TensorMemory/Instructions.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -146,7 +147,7 @@ private:
       AddedTo.insert(Call->getArgOperand(0));
     for (size_t Next = 0; Next != AddedTo.size(); ++Next)
       if (auto *Phi = dyn_cast<PHINode>(AddedTo[Next]); Phi && isPlaced(Phi))
-        AddedTo.insert_range(Phi->incoming_values());
+        compat::insertRange(AddedTo, Phi->incoming_values());
     auto IsBetterInRegisters = [&](const auto &Entry) {
       return !AddedTo.contains(Entry.first) && isa<PHINode>(Entry.first) &&
              any_of(Entry.first->operand_values(),

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Block/TensorMemory/TeamCode.h"
+#include "Lower/Wmma/Pointers.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
@@ -17,7 +19,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -52,7 +53,7 @@ void TeamCode::findBlocks() {
   df_iterator_default_set<BasicBlock *> Beyond;
   Beyond.insert(First->getSinglePredecessor());
   Blocks.clear();
-  Blocks.insert_range(inverse_depth_first_ext(Last, Beyond));
+  compat::insertRange(Blocks, inverse_depth_first_ext(Last, Beyond));
 }
 
 SmallSetVector<BasicBlock *, 2>
@@ -130,9 +131,8 @@ static Known levelOfLoad(const LoadInst &Load, bool IsConstant) {
               Parameter->getParent()->getAttributes().hasParamAttr(
                   Parameter->getArgNo(), "nvvm.grid_constant"));
     const auto *Variable = dyn_cast<GlobalVariable>(Object);
-    return Variable &&
-           (Variable->isConstant() ||
-            Variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST);
+    return Variable && (Variable->isConstant() ||
+                        Variable->getAddressSpace() == ConstantSpace);
   };
   return IsConstant || all_of(Objects, IsFixed) ? Known::ToAll : Known::ToTeam;
 }
@@ -189,7 +189,7 @@ BasicBlock *TeamCode::firstKnownToAll(BasicBlock *Block) const {
 
 void TeamCode::copyTo(Instruction &At, ArrayRef<Instruction *> Kept,
                       ValueToValueMapTy &Copies) const {
-  DenseSet<const Instruction *> IsKept(from_range, Kept);
+  DenseSet<const Instruction *> IsKept(Kept.begin(), Kept.end());
   BasicBlock *Before = At.getParent(), *After = SplitBlock(Before, &At);
   auto Followed =
       to_vector(make_filter_range(reverse(Blocks), [&](BasicBlock *Block) {

@@ -16,6 +16,7 @@
 #ifndef TESSERA_BUILTINS_LOWER_BLOCK_TENSORMEMORY_TEAMCODE_H
 #define TESSERA_BUILTINS_LOWER_BLOCK_TENSORMEMORY_TEAMCODE_H
 
+#include "compat/ADT.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
@@ -48,7 +49,7 @@ public:
   }
 
   Known levelOf(const llvm::Value *V) const {
-    return Levels.lookup_or(V, Known::ToAll);
+    return compat::lookupOr(Levels, V, Known::ToAll);
   }
   /// Who knows which of its values a phi takes.
   Known levelOfChoice(const llvm::PHINode &Phi) const;

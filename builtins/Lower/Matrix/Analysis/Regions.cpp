@@ -11,6 +11,8 @@
 
 #include "Lower/Matrix/Analysis/Regions.h"
 #include "Lower/Matrix/Analysis/Operations.h"
+#include "compat/Intrinsics.h"
+#include "compat/Transforms.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -42,7 +44,7 @@ Extent extentOf(const Use &U, Extent OfUser) {
 bool stepsBy(const GetElementPtrInst &GEP, int64_t Bytes) {
   const DataLayout &DL = GEP.getDataLayout();
   unsigned Bits = DL.getIndexTypeSizeInBits(GEP.getType());
-  SmallMapVector<Value *, APInt, 4> Scales;
+  compat::ScaledIndices Scales;
   APInt Offset(Bits, 0);
   return GEP.collectOffset(DL, Bits, Scales, Offset) && !Offset.srem(Bytes) &&
          none_of(Scales, [&](auto &Entry) { return Entry.second.srem(Bytes); });

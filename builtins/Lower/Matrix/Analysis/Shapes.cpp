@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Analysis/Shapes.h"
+#include "compat/ADT.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -113,8 +114,9 @@ Extent Shapes::extentOf(Value *V) const {
 
 bool Shapes::isLarge(Value *V) const {
   return isMatrix(V) &&
-         !fitsInRegisters(Known.lookup_or(V, Info{{widthOf(V), 1}}).Size,
-                          V->getType()->getScalarType());
+         !fitsInRegisters(
+             compat::lookupOr(Known, V, Info{{widthOf(V), 1}}).Size,
+             V->getType()->getScalarType());
 }
 
 bool Shapes::fitsInRegisters(Extent Size, Type *Element) const {
@@ -160,7 +162,7 @@ bool Shapes::hasOtherUsers(Value *V) const {
 }
 
 void Shapes::inherit(Value *New, Value *Old) {
-  Info Found = Known.lookup_or(Old, Info{{widthOf(Old), 1}});
+  Info Found = compat::lookupOr(Known, Old, Info{{widthOf(Old), 1}});
   Known[New] = Found;
 }
 

@@ -14,6 +14,7 @@
 #include "Lower/Matrix/Emit/Overlap.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Product/Strategy.h"
+#include "compat/ADT.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -246,7 +247,8 @@ SmallVector<Nest> Emitter::run(Function &F, ArrayRef<Statement> Statements) {
 
   for (Instruction *I : Old) {
     if (!I->getType()->isVoidTy())
-      I->replaceAllUsesWith(Flat.lookup_or(I, PoisonValue::get(I->getType())));
+      I->replaceAllUsesWith(
+          compat::lookupOr(Flat, I, PoisonValue::get(I->getType())));
     I->eraseFromParent();
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);

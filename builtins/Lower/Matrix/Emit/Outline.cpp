@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower/Matrix/Emit/Outline.h"
+#include "compat/Target.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/EHPersonalities.h"
@@ -28,7 +29,7 @@ bool isWorthACall(const Product &P) {
   // With Windows' exceptions, a call inside a handler must name its funclet,
   // which the extractor does not do.
   return uint64_t(P.extent().size()) * P.Size.K >= MinTerms &&
-         !F.getParent()->getTargetTriple().isGPU() &&
+         !compat::isGPU(compat::tripleOf(*F.getParent())) &&
          !(F.hasPersonalityFn() &&
            isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
 }
@@ -38,7 +39,7 @@ void outlineNests(Function &F, ArrayRef<Nest> Nests) {
     return;
   CodeExtractorAnalysisCache Cache(F);
   GlobalNumberState Globals;
-  DenseMap<stable_hash, SmallVector<Function *, 1>> Made;
+  DenseMap<uint64_t, SmallVector<Function *, 1>> Made;
   // A function that has a twin is erased only at the end, because the
   // extractor's cache still points into it.
   SmallVector<Function *> Merged;

@@ -14,6 +14,8 @@
 #include "IR/Matrix.h"
 #include "Lower/Matrix/Emit/Loops.h"
 #include "Lower/Matrix/Emit/Temporaries.h"
+#include "compat/Intrinsics.h"
+#include "compat/Target.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
@@ -47,7 +49,7 @@ constexpr SystemCall LinuxMmap[] = {
 /// New memory and whether there was none. It comes straight from the kernel
 /// where that is a stable interface, and from malloc elsewhere.
 std::pair<Value *, Value *> emitMap(Builder &B, Module &M, Value *Bytes) {
-  const Triple &T = M.getTargetTriple();
+  const Triple &T = compat::tripleOf(M);
   Type *Word = Bytes->getType();
   const SystemCall *Mmap = find_if(LinuxMmap, [&](const SystemCall &Row) {
     return Row.Architecture == T.getArch();
@@ -113,7 +115,7 @@ GlobalVariable *createList(Module &M) {
       new GlobalVariable(M, Pointer, false, GlobalValue::LinkOnceODRLinkage,
                          ConstantPointerNull::get(Pointer), ListName);
   List->setVisibility(GlobalValue::HiddenVisibility);
-  if (M.getTargetTriple().supportsCOMDAT())
+  if (compat::tripleOf(M).supportsCOMDAT())
     List->setComdat(M.getOrInsertComdat(ListName));
   return List;
 }
@@ -138,7 +140,7 @@ Function *getAcquire(Function &User) {
   F->addRetAttr(Attribute::getWithAlignment(M.getContext(), CacheLine));
   // Features may say which atomics there are, and choose the ABI. Where they do
   // not, those of one caller must not reach the others.
-  if (!M.getTargetTriple().isX86() && !M.getTargetTriple().isAArch64())
+  if (!compat::tripleOf(M).isX86() && !compat::tripleOf(M).isAArch64())
     for (StringRef Name : {"target-cpu", "target-features"})
       if (User.hasFnAttribute(Name))
         F->addFnAttr(User.getFnAttribute(Name));
@@ -204,7 +206,7 @@ Function *getAcquire(Function &User) {
   B.CreateCondBr(HasFailed, Fail, Link);
 
   B.SetInsertPoint(Fail);
-  B.CreateIntrinsic(Intrinsic::trap, {});
+  compat::callIntrinsic(B, Intrinsic::trap);
   B.CreateUnreachable();
 
   B.SetInsertPoint(Link);
@@ -247,9 +249,9 @@ Instruction *beforeUses(AllocaInst *Slot, const DominatorTree &DT) {
 } // namespace
 
 bool mayUsePool(const Function &F) {
-  const Triple &T = F.getParent()->getTargetTriple();
+  const Triple &T = compat::tripleOf(*F.getParent());
   bool IsHosted =
-      T.getOS() != Triple::UnknownOS && !T.isGPU() &&
+      T.getOS() != Triple::UnknownOS && !compat::isGPU(T) &&
       (!F.hasFnAttribute("no-builtins") || F.hasFnAttribute(HostedAttribute));
   // A coroutine may end in another thread, or never. It has its frame instead.
   return IsHosted && !F.isPresplitCoroutine() &&
@@ -288,7 +290,7 @@ void moveToPool(Function &F, ArrayRef<Lease> Leases) {
 
   // Where no landing pad can be added, unwinding abandons a frame as longjmp
   // does.
-  const Triple &T = F.getParent()->getTargetTriple();
+  const Triple &T = compat::tripleOf(*F.getParent());
   SmallVector<Instruction *> Exits;
   EscapeEnumerator Escapes(F, "matrix.cleanup",
                            /*HandleExceptions=*/!T.isOSWindows() &&

@@ -13,6 +13,7 @@
 #include "Lower/Matrix/Emit/Temporaries.h"
 #include "Lower/Matrix/Analysis/Operations.h"
 #include "Lower/Matrix/Emit/Pool.h"
+#include "compat/Target.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -188,7 +189,7 @@ void placeOnStack(const Place &P) {
 bool isLeftToLLVM(AllocaInst *Slot) {
   constexpr uint64_t Small = 1024;
   return bytesOf(Slot) < Small &&
-         (Slot->getModule()->getTargetTriple().isGPU() ||
+         (compat::isGPU(compat::tripleOf(*Slot->getModule())) ||
           !markersOf(Slot, Intrinsic::lifetime_end).empty());
 }
 

@@ -135,7 +135,10 @@ void dropResultSlot(ReturnInst &Return, Value *Memory) {
       Load->getNextNode() != &Return)
     return;
   for (User *U : Slot->users())
-    setLoadStoreAlignment(U, AssumedAlignment);
+    if (auto *Store = dyn_cast<StoreInst>(U))
+      Store->setAlignment(AssumedAlignment);
+    else
+      cast<LoadInst>(U)->setAlignment(AssumedAlignment);
   Slot->replaceAllUsesWith(Memory);
   Slot->eraseFromParent();
 }

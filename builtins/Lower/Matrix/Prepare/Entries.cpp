@@ -15,6 +15,7 @@
 #include "Lower/Matrix/Analysis/Shapes.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
 #include "Lower/Matrix/Prepare/Signature.h"
+#include "compat/Target.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -74,7 +75,7 @@ void forward(Function &From, GlobalValue &To) {
 /// Tessera brings only one of them.
 void setOwnComdat(Function &F) {
   if (!F.isDeclarationForLinker() && F.isWeakForLinker() &&
-      F.getParent()->getTargetTriple().supportsCOMDAT())
+      compat::tripleOf(*F.getParent()).supportsCOMDAT())
     F.setComdat(F.getParent()->getOrInsertComdat(F.getName()));
 }
 

@@ -19,6 +19,7 @@
 #include "Lower/Matrix/Analysis/Shapes.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
 #include "Lower/Matrix/Prepare/Signature.h"
+#include "compat/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -78,8 +79,8 @@ SmallVector<Function *> definitionsOf(GlobalValue &Symbol) {
 } // namespace
 
 void guardRegisterWidths(Module &M) {
-  if (M.getTargetTriple().getArch() != Triple::x86_64 ||
-      M.getTargetTriple().isOSWindows())
+  if (compat::tripleOf(M).getArch() != Triple::x86_64 ||
+      compat::tripleOf(M).isOSWindows())
     return;
   MapVector<GlobalValue *, unsigned> Widths;
   auto Agree = [&](GlobalValue &Symbol, unsigned Bits, const Instruction &At) {
@@ -114,7 +115,7 @@ void guardRegisterWidths(Module &M) {
                [&](Function *Body) { return Agree(*Body, Bits, I); });
     }
   }
-  if (M.getTargetTriple().isOSBinFormatELF())
+  if (compat::tripleOf(M).isOSBinFormatELF())
     for (auto [Symbol, Bits] : Widths)
       if (!Symbol->hasLocalLinkage())
         defineGuard(*Symbol, Bits, M);

@@ -13,6 +13,8 @@
 
 #include "Lower/Matrix/Prepare/Signature.h"
 #include "Lower/Matrix/Analysis/Shapes.h"
+#include "compat/IR.h"
+#include "compat/Target.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -30,7 +32,7 @@ unsigned elementsOf(const Type *T) {
 class KnownABI {
 public:
   static std::optional<KnownABI> of(const Function &F, CallingConv::ID CC) {
-    const Triple &T = F.getParent()->getTargetTriple();
+    const Triple &T = compat::tripleOf(*F.getParent());
     bool IsX86 = T.getArch() == Triple::x86_64 && !T.isX32() &&
                  !T.isOSWindows() && !T.isUEFI();
     bool IsArm = T.getArch() == Triple::aarch64 && T.isOSBinFormatELF();
@@ -80,7 +82,7 @@ private:
 } // namespace
 
 bool keepsSignature(const Function &F) {
-  return F.isIntrinsic() || F.hasKernelCallingConv() ||
+  return F.isIntrinsic() || compat::isKernel(F) ||
          F.getName().starts_with(OperationPrefix) ||
          getAssumptions(F).contains(PassesVectors);
 }
@@ -117,12 +119,12 @@ Signature::Signature(FunctionType *Old, Convention Which, CallingConv::ID CC,
   }
 
   Type *T = Old->getReturnType();
-  const Triple &Target = Context.getParent()->getTargetTriple();
+  const Triple &Target = compat::tripleOf(*Context.getParent());
   // A tail call fails where the back end adds the pointer by itself.
   bool IsInMemory =
       ABI && elementsOf(T)
           ? (isTooLong(T) || HasTailCalls) && ABI->returnsInMemory(T)
-          : elementsOf(T) > MaxElementsByValue && !Target.isGPU();
+          : elementsOf(T) > MaxElementsByValue && !compat::isGPU(Target);
   if (GoesByAddress(T))
     Result.How = Passing::Address;
   else if (IsInMemory)

@@ -16,6 +16,7 @@
 
 #include "Lower/Matrix/Analysis/Shapes.h"
 #include "Lower/Matrix/Prepare/Rewrites.h"
+#include "compat/Target.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -215,7 +216,7 @@ bool Versions::run() {
 
 bool copyForCallers(Module &M, function_ref<bool(Function &)> HasMatrixCode) {
   // Elsewhere a feature may select a mode, such as Thumb or a size of wave.
-  const Triple &T = M.getTargetTriple();
+  const Triple &T = compat::tripleOf(M);
   return (T.isX86() || T.isAArch64() || T.isRISCV()) &&
          Versions(M, HasMatrixCode).run();
 }

@@ -12,6 +12,7 @@
 #include "Lower/Matrix/Product/Kernel.h"
 #include "Lower/Matrix/Product/RowReader.h"
 #include "Lower/Matrix/Product/Spread.h"
+#include "compat/IR.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -201,7 +202,7 @@ void Kernel::emitPanel(const Panel &Form) {
     const VectorUnit &Unit = Tree.shared().Target.Unit;
     if (InMemory && Unit.Bits && Form.Columns == P.Size.N &&
         Form.Rows < P.Size.M && P.Size.K * P.Size.N > Unit.Registers)
-      B.CreateIntrinsic(Intrinsic::fake_use, {InMemory->Pointer});
+      compat::keepAlive(B, InMemory->Pointer);
   });
   if (Packed)
     B.CreateLifetimeEnd(Packed->Pointer);
@@ -386,11 +387,11 @@ Vectors Kernel::accumulate(const Band &Rows, Vectors Sums, ColumnReader ReadB) {
             Latest = Sum;
           }
           if (PinsB)
-            B.CreateIntrinsic(Intrinsic::fake_use, {Y});
+            compat::keepAlive(B, Y);
         }
       }
       if (EndsRegion && (Group.Count > 1 || First + Held == PerColumn))
-        B.CreateIntrinsic(Intrinsic::fake_use, {Latest});
+        compat::keepAlive(B, Latest);
     }
   });
 
@@ -529,7 +530,7 @@ void Kernel::finish(Origin At, const Layout &L, const Vectors &Sums,
   if (Tree.shared().Target.Unit.Bits &&
       Tree.shared().StraightLength > MaxStraightInBlock)
     for (Value *V : make_second_range(Parts))
-      B.CreateIntrinsic(Intrinsic::fake_use, {V});
+      compat::keepAlive(B, V);
 }
 
 } // namespace tessera::matrix

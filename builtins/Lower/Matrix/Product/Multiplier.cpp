@@ -11,6 +11,7 @@
 
 #include "Lower/Matrix/Product/Multiplier.h"
 #include "IR/Options.h"
+#include "compat/Intrinsics.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
@@ -170,6 +171,12 @@ Value *Multiplier::multiplyAdd(Builder &B, Value *Sums, Value *X,
     return B.CreateShuffleVector(multiplyAdd(B, Sums, X, Y),
                                  createSequentialMask(0, Length, 0));
   }
+  // Before LLVM 22, those of x86 take their factors as words.
+  if (!Intrinsic::isOverloaded(ID) &&
+      Dot->Arguments == DotInstruction::SumFirst)
+    for (Value **V : {&X, &Y})
+      *V = B.CreateBitCast(
+          *V, Intrinsic::getType(B.getContext(), ID)->getParamType(1));
   if (Dot->Arguments == DotInstruction::SumFirst)
     return B.CreateIntrinsic(T, ID, {Sums, X, Y});
   if (Dot->Arguments == DotInstruction::NoSum)

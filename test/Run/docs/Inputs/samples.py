@@ -11,7 +11,7 @@ root, build = map(Path, sys.argv[1:])
 device = ["--offload-device-only", "-nogpuinc", "-nogpulib", "-include", "tessera_sim/prelude.h",
           f"-isystem{build}/share/tessera/sim/include"]
 cuda = ["-xcuda", "--offload-arch=sm_80", "--cuda-feature=+ptx80", "-Wno-unknown-cuda-version",
-        "-Xclang", "-target-sdk-version=12.9", *device]
+        "-Xclang", "-target-sdk-version=12.0", *device]
 hip = ["-xhip", "--offload-arch=gfx1100", *device]
 # A CUDA sample is a portable one.
 LANGUAGES = {"c": [["-xc"]], "cpp": [["-xc++", "-isystem/usr/include/eigen3"]],

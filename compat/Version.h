@@ -1,0 +1,32 @@
+//===----------------------------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What the LLVM that Tessera is built for can do, where no header tells.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef TESSERA_COMPAT_VERSION_H
+#define TESSERA_COMPAT_VERSION_H
+
+#include "llvm/Config/llvm-config.h"
+
+namespace tessera::compat {
+
+constexpr unsigned Version = LLVM_VERSION_MAJOR;
+
+/// The newest PTX ISA that the back end emits: 85 for 8.5.
+constexpr unsigned NewestPTX = Version >= 22   ? 90
+                               : Version == 21 ? 88
+                               : Version == 20 ? 87
+                                               : 85;
+
+/// Whether Clang takes `{}` for a matrix of zeros.
+constexpr bool HasMatrixBraces = Version >= 22;
+
+} // namespace tessera::compat
+
+#endif // TESSERA_COMPAT_VERSION_H
