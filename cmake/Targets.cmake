@@ -33,7 +33,8 @@ endforeach()
 
 # Tessera::lowering is for other front ends, which must use the LLVM that it was built for.
 tessera_add_interface(lowering)
-target_include_directories(tessera-lowering SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# CMake would refuse a plain path to an LLVM that lies inside the checkout.
+target_include_directories(tessera-lowering SYSTEM INTERFACE "$<1:${LLVM_INCLUDE_DIRS}>")
 target_compile_features(tessera-lowering INTERFACE cxx_std_17)
 # It is linked without its loader, so that the linker sees what it needs of a static LLVM.
 target_link_libraries(tessera-lowering INTERFACE tessera-passes)

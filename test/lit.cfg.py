@@ -1,4 +1,4 @@
-# flake8: noqa: F821 (lit defines `config`)
+# flake8: noqa: F821 (lit defines `config` and `lit_config`)
 """Substitutions and features of the lit suites.
 
 The build's own LLVM tools (clang, opt, llc, FileCheck, not, split-file) and tessera-sim are on PATH.
@@ -52,6 +52,20 @@ config.substitutions += [
 # "clang-20+" and so on: for what older versions lack.
 config.available_features.update(f"clang-{major}+" for major in range(20, config.clang_major + 1))
 
+# With an older Clang, a list of targets loses those that it lacks. Any other command that names one
+# is left out. A test that is about nothing else needs the feature above instead.
+FIRST_IN = {
+    20: ["gfx950", "gfx9-4-generic", "sm_10[01]a?", "sm_120a?"],
+    21: ["gfx[67]00", "sm_103a?", "sm_121a?"],
+    22: ["gfx125[01]", "sm_110a?", "diamondrapids", "-fmatrix-memory-layout"],
+}
+lacking = [name for major, names in FIRST_IN.items() if major > config.clang_major for name in names]
+if lacking:
+    lit_config.note("leaving out the commands for " + ", ".join(lacking))
+    named = rf"(?:{'|'.join(lacking)})\b"
+    config.substitutions += [(rf' ({named}|"{named}[^"]*")(?=( +[^ ;]+)*; +do )|,{named}', ""),
+                             (rf'(?<=\d\)) .*[ ="]{named}.*', " true")]
+
 # "cpu-avx2" and so on: what this machine can run.
 for line in Path("/proc/cpuinfo").read_text().splitlines():
     if line.startswith(("flags", "Features")):
@@ -70,6 +84,8 @@ for feature, present in {
                                      else "texture_fetch_functions.h")).exists(),
     "ptxas": shutil.which("ptxas", path=path),
     "cuobjdump": shutil.which("cuobjdump", path=path),
+    # It has its own C and C++ libraries, and adds flags to each command.
+    "conda": (utilities.parents[1] / "conda-meta").exists(),
     "eigen": Path("/usr/include/eigen3/Eigen").exists(),
     "gdb": shutil.which("gdb"),
     "long": os.environ.get("TESSERA_SLOW_TESTS"),

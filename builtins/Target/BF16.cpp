@@ -42,8 +42,9 @@ constexpr Row Rows[] = {
     {"gfx1250-insts", Op::FromFloat, UnlessFloatFlushes},
     // Scalars take v_fma_mixlo_bf16, which rounds to `float` first.
     {"gfx1250-insts", Op::Add | Op::Multiply | Op::FMA, Never},
-    // BFCVT, after FCVTXN for a `double`
-    {"aarch64 bf16", Op::FromFloat | Op::FromDouble, UnlessFloatFlushes},
+    // BFCVT, after FCVTXN for a `double`. LLVM 19 cannot select SVE's.
+    {"aarch64 bf16 !sve", Op::FromFloat | Op::FromDouble, UnlessFloatFlushes},
+    {"aarch64 bf16 llvm20", Op::FromFloat | Op::FromDouble, UnlessFloatFlushes},
     // vcvtneps2bf16 and AVX10.2's arithmetic flush, whatever MXCSR says.
     {"avxneconvert", Op::FromFloat, Never},
     {"avx512bf16 avx512vl", Op::FromFloat, Never},

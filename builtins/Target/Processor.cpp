@@ -68,9 +68,12 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::SpaceTest,               "nvptx"},
     // Only RDNA3 needs this. RDNA4's loops are shorter with the same remedy.
     {Capability::SinksMatrixInstructions, "gfx11-insts !gfx1250-insts"},
+    {Capability::SinksRowSwaps,           "gfx10-insts !llvm22"},
     {Capability::ExpandsTraps,            "gfx11-insts !gfx12-insts"},
     {Capability::PairsFloats,             "sm_100"},
-    {Capability::FailsOnOddHalfVectors,   "amdgcn"}};
+    {Capability::FailsOnOddHalfVectors,   "amdgcn"},
+    {Capability::FailsOnOneHalf,          "aarch64 !llvm21"},
+    {Capability::FailsOnFrozenHalves,     "gcn !gfx8-insts !llvm21"}};
 // clang-format on
 
 } // namespace
@@ -129,6 +132,9 @@ void Processor::describeAMD(const Triple &T, StringRef Listed) {
   for (const auto &[Feature, IsPresent] : Own)
     if (IsPresent && !is_contained(split(Listed, ','), ("-" + Feature).str()))
       Features.insert(Feature);
+  // LLVM 19 has these instructions, but no name for them.
+  if (meets("gfx940-insts !gfx950-insts !llvm20"))
+    Features.insert("xf32-insts");
   bool IsWide = !Own.contains("gfx10-insts") ||
                 is_contained(split(Listed, ','), "+wavefrontsize64");
   WaveSize = IsWide ? 64 : 32;

@@ -92,13 +92,19 @@ enum class Capability {
 
   /// The back end may move a matrix instruction into a divergent branch.
   SinksMatrixInstructions,
+  /// It may do the same to permlanex16.
+  SinksRowSwaps,
   /// The back end makes a trap of several instructions.
   ExpandsTraps,
   /// The back end keeps vectors of floats in pairs.
   PairsFloats,
   /// The back end cannot convert five to seven halves at a load or a store.
   FailsOnOddHalfVectors,
-  Last = FailsOnOddHalfVectors
+  /// The back end cannot cast to a vector of one half.
+  FailsOnOneHalf,
+  /// The back end cannot `freeze` a half, which it also does of itself.
+  FailsOnFrozenHalves,
+  Last = FailsOnFrozenHalves
 };
 
 class Processor {

@@ -115,6 +115,8 @@ Error WaveTarget::checkInstructions() const {
                 "or -mcpu=");
   if (Machine->meets("gfx1250-insts !llvm22"))
     return fail("wmma on {0} needs Clang 22 or later", name());
+  if (has(Capability::FailsOnFrozenHalves))
+    return fail("wmma on {0} needs Clang 21 or later", name());
   if (const PTXRow *Row = Machine->firstMet(PTXRows);
       Row && !Machine->meets("ptx" + std::to_string(Row->Version)))
     return fail("wmma on {0} needs PTX ISA {1}.{2} or later; use a newer CUDA "

@@ -43,7 +43,9 @@ bool scalarizeHalfConversions(Module &M) {
         continue;
       IRBuilder<> B(&I);
       auto *To = cast<FixedVectorType>(I.getType());
-      Value *From = B.CreateFreeze(I.getOperand(0));
+      Value *From = I.getOperand(0);
+      if (!Processor::of(F).has(Capability::FailsOnFrozenHalves))
+        From = B.CreateFreeze(From);
       Value *Result = PoisonValue::get(To);
       for (unsigned Index : seq(To->getNumElements())) {
         Value *Element = B.CreateExtractElement(From, Index);

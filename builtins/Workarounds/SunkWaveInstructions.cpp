@@ -6,10 +6,10 @@
 ///
 /// \file
 /// AMDGPU's back end does not know that RDNA3's v_wmma and v_permlane64 are
-/// convergent. It sinks one into the branch that uses its result, where only
-/// some lanes run it. An empty convergent `asm` on the result cannot sink, and
-/// so holds the instruction above it. It is not volatile, and so hinders no
-/// scheduling.
+/// convergent, and older ones do not know it of v_permlanex16. It sinks one
+/// into the branch that uses its result, where only some lanes run it. An empty
+/// convergent `asm` on the result cannot sink, and so holds the instruction
+/// above it. It is not volatile, and so hinders no scheduling.
 ///
 /// Upstream: llvm/llvm-project#178314 and #182162 fix this after LLVM 22.
 ///
@@ -32,11 +32,15 @@ namespace tessera {
 constexpr StringLiteral HoldsAttribute = "tessera-holds-wave-instructions";
 
 static bool maySink(const CallInst &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  return Callee && (Callee->getIntrinsicID() == Intrinsic::amdgcn_permlane64 ||
-                    (Callee->getName().starts_with("llvm.amdgcn.wmma.") &&
-                     Processor::of(*Call.getFunction())
-                         .has(Capability::SinksMatrixInstructions)));
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  if (!ID)
+    return false;
+  const Processor &GPU = Processor::of(*Call.getFunction());
+  return ID == Intrinsic::amdgcn_permlane64 ||
+         (ID == Intrinsic::amdgcn_permlanex16 &&
+          GPU.has(Capability::SinksRowSwaps)) ||
+         (Intrinsic::getBaseName(ID).starts_with("llvm.amdgcn.wmma.") &&
+          GPU.has(Capability::SinksMatrixInstructions));
 }
 
 static void holdInPlace(CallInst &Call) {

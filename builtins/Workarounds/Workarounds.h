@@ -39,9 +39,17 @@ bool defineBF16Runtime(llvm::Module &M);
 /// bf16 values to `half`.
 bool guardAgainstHalf(llvm::Module &M);
 
+/// IllTypedHalfCasts.cpp: takes each cast between bf16 and half through
+/// `float`.
+bool mendHalfCasts(llvm::Function &F);
+
 /// OneElementBF16.cpp: turns bf16 operations on vectors of one element into
 /// scalar ones.
 bool scalarizeOneElementBF16(llvm::Function &F);
+
+/// OneElementBitCasts.cpp: casts one 16-bit float as a scalar, where the back
+/// end fails on the vector. No optimisation may follow.
+bool scalarizeBitCasts(llvm::Module &M);
 
 /// OddHalfConversions.cpp: splits the vector conversions of `half` that the
 /// back end cannot select. Those between `half` and bf16 go through them.

@@ -13,6 +13,10 @@
 #ifndef TESSERA_BF16_H
 #define TESSERA_BF16_H
 
+#if __cplusplus < 201703L
+#error "Tessera's headers need C++17: add -std=c++17"
+#endif
+
 #include "detail/bf16_limits.h"
 #include "detail/bf16_literal.h"
 #include "detail/bf16_math.h"

@@ -15,6 +15,10 @@
 #ifndef TESSERA_BLOCK_H
 #define TESSERA_BLOCK_H
 
+#if __cplusplus < 201703L
+#error "Tessera's headers need C++17: add -std=c++17"
+#endif
+
 #if !defined(__CUDA__) && !defined(__HIP__)
 #error "<tessera/block.h> is for GPUs: compile this file as CUDA or as HIP"
 #else

@@ -13,6 +13,10 @@
 #ifndef TESSERA_MATRIX_H
 #define TESSERA_MATRIX_H
 
+#if __cplusplus < 201703L
+#error "Tessera's headers need C++17: add -std=c++17"
+#endif
+
 #include "detail/matrix_batch.h"
 #include "detail/matrix_fixed_memory.h"
 #include "detail/matrix_fixed_values.h"

@@ -75,6 +75,8 @@ Arguments Build::commonCommand(const std::string &Id) const {
                         "--no-offload-new-driver",
                         "-nogpuinc",
                         "-nogpulib",
+                        "-cuid=" + Id,
+                        "-Xclang",
                         "-cuid=" + Id};
   // An installed SDK gives only the headers that have no stand-in.
   Arguments SDK =

@@ -1,4 +1,5 @@
 // The builtins and macros, which need no header.
+// REQUIRES: clang-22+
 // RUN: clang %config -Wall -Werror %s -o %t && %t
 // RUN: clang %config -E %s -o %t.i
 // RUN: %clang -include tessera/version.h %s -o %t && %t

@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from judge import BLOCK_SIMULATION_BYTES, Fault
+from judge import BLOCK_SIMULATION_BYTES, Fault, ptx_feature
 from program import Program
 
 FORMS = Path(__file__).resolve().parent.parent / "Inputs" / "block_forms.h"
@@ -97,7 +97,7 @@ def assemble(judge, program, name):
     """Takes the program through the real back end, with the simulator's runtime headers."""
     is_amd = program.target.startswith("gfx")
     version = 90 if program.target == "sm_110a" else 88
-    as_cuda = ["-xcuda", "-S", f"--cuda-feature=+ptx{version}",
+    as_cuda = ["-xcuda", "-S", ptx_feature(version),
                "-Xclang", "-target-sdk-version=12.0"]
     judge.succeed(
         "clang++", f"--config={judge.build}/tessera.cfg", "-fverify-intermediate-code", "-w",

@@ -1,6 +1,6 @@
 """Generates programs from seeds. Each must give the reference's result or a proper error.
 
-See docs/testing.md. LLVM 22's tools must be first on PATH.
+See docs/testing.md. The tools of the build's LLVM must be first on PATH.
 """
 import argparse
 import collections
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from judge import Fault, Judge
+from judge import Fault, Judge, TooNew
 
 # Each `*_programs.py` names its families, with a function and a share of the seeds for each.
 FAMILIES = {name: family for file in sorted(Path(__file__).parent.glob("*_programs.py"))
@@ -42,6 +42,8 @@ def main():
             Path(directory, name).write_text(program.source())
             try:
                 outcomes[family][(program.check or Judge.judge)(judge, program, name)] += 1
+            except TooNew:
+                outcomes[family]["skipped as too new for this Clang"] += 1
             except Fault as fault:
                 outcomes[family]["FAILED"] += 1
                 print(f"== seed {seed} ({family}): {fault}\n$ {judge.last}\n", flush=True)

@@ -19,10 +19,29 @@ MEMORY_BYTES = 2 << 30
 BLOCK_SIMULATION_BYTES = 6 << 30
 EMULATOR = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
 CRASH = re.compile(r"PLEASE submit|Stack dump|LLVM ERROR|error in backend|unchecked_call")
+# How an older Clang, or Tessera for it, refuses what only a newer one has.
+LACKING = re.compile(
+    r"needs? Clang \d|unsupported CUDA gpu|invalid target ID|unknown argument|unknown target CPU"
+    r"|unsupported argument|(unknown builtin|undeclared identifier) '__builtin_(elementwise|reduce)"
+    r"|cuda_wrappers/new:.*'operator delete' cannot overload")
 
 
 class Fault(Exception):
     pass
+
+
+class TooNew(Exception):
+    pass
+
+
+@functools.cache
+def clang_major():
+    return int(subprocess.check_output(["clang", "-dumpversion"]).split(b".")[0])
+
+
+def ptx_feature(wanted):
+    newest = {19: 85, 20: 87}.get(clang_major(), wanted)
+    return f"--cuda-feature=+ptx{min(wanted, newest)}"
 
 
 def set_caps(memory_bytes):
@@ -31,18 +50,25 @@ def set_caps(memory_bytes):
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+@functools.cache
+def x86_triple():
+    """A toolchain may have libraries only for its own spelling."""
+    own = subprocess.getoutput("clang -dumpmachine")
+    return own if own.startswith("x86_64") else "x86_64-linux-gnu"
+
+
 def target_flags(target):
     if target in NVIDIA:
         return ["--target=nvptx64", f"-march={target}"]
     if target in AMD:
         return ["--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib"]
-    return [f"--target={'aarch64' if target in ARM else 'x86_64'}-linux-gnu", f"-march={target}"]
+    return [f"--target={'aarch64-linux-gnu' if target in ARM else x86_triple()}",
+            f"-march={target}"]
 
 
 @functools.cache
 def macros(target):
-    text = subprocess.check_output(
-        ["clang", *target_flags(target), "-E", "-dM", "-xc", os.devnull], text=True)
+    text = subprocess.getoutput(f"clang {shlex.join(target_flags(target))} -E -dM -xc /dev/null")
     return set(re.findall(r"__(?:SSE|SSSE|AVX|FMA|F16C|BMI|AMX)\w*", text))
 
 
@@ -69,6 +95,8 @@ class Judge:
         errors = done.stderr.decode(errors="replace")
         if done.returncode not in (0, 1) or CRASH.search(errors):
             raise Fault(f"crashed, or passed a cap (status {done.returncode})\n{errors[:1500]}")
+        if done.returncode and clang_major() < 22 and LACKING.search(errors):
+            raise TooNew
         return done.returncode, done.stdout, errors
 
     def succeed(self, *command, data=b""):
@@ -92,7 +120,7 @@ class Judge:
             return [*command, *target_flags(program.target), "-x", language]
         return [*command, "--offload-device-only", f"--offload-arch={program.target}", "-nogpuinc",
                 "-nogpulib", *(["-xhip", "--no-gpu-bundle-output"] if program.target in AMD else
-                               ["-xcuda", "--cuda-feature=+ptx87"])]
+                               ["-xcuda", ptx_feature(87)])]
 
     def execute(self, program, command=None):
         """Runs `command`, or else the CPU program that has just been linked."""

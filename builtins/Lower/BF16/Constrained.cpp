@@ -114,18 +114,38 @@ Value *createOneByOne(ConstrainedFPIntrinsic &Call) {
   return Result;
 }
 
+/// Older versions of Clang do not constrain `__builtin_elementwise_fma` and its
+/// kind. \returns the call that stands for \p I, or null if it is constrained
+/// in neither way.
+ConstrainedFPIntrinsic *asConstrained(Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call || !Call->isStrictFP() || !isBF16(Call->getType()) ||
+      !is_contained({Intrinsic::fma, Intrinsic::nearbyint, Intrinsic::rint,
+                     Intrinsic::sqrt},
+                    Call->getIntrinsicID()))
+    return dyn_cast<ConstrainedFPIntrinsic>(&I);
+  CallInst *Constrained = IRBuilder<>(Call).CreateConstrainedFPCall(
+      Intrinsic::getOrInsertDeclaration(
+          I.getModule(), getConstrainedIntrinsicID(I), {I.getType()}),
+      SmallVector<Value *>(Call->args()));
+  Call->replaceAllUsesWith(Constrained);
+  Call->eraseFromParent();
+  return cast<ConstrainedFPIntrinsic>(Constrained);
+}
+
 } // namespace
 
 bool expandConstrained(Function &F) {
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&I);
-    if (!Call || !(touchesBF16(I) || isLongNarrowingToHalf(*Call)))
+    ConstrainedFPIntrinsic *Call = asConstrained(I);
+    if (!Call || !(touchesBF16(*Call) || isLongNarrowingToHalf(*Call)))
       continue;
-    I.replaceAllUsesWith(!touchesBF16(I)        ? createOneByOne(*Call)
-                         : dependsOnMode(*Call) ? createInCurrentMode(*Call)
-                                                : createUnconstrained(*Call));
-    I.eraseFromParent();
+    Call->replaceAllUsesWith(!touchesBF16(*Call) ? createOneByOne(*Call)
+                             : dependsOnMode(*Call)
+                                 ? createInCurrentMode(*Call)
+                                 : createUnconstrained(*Call));
+    Call->eraseFromParent();
     Changed = true;
   }
   return Changed;

@@ -53,6 +53,7 @@ public:
     if (When == Stage::Finish) {
       Changed |= scalarizeHalfConversions(M);
       Changed |= protectBF16Copies(M);
+      Changed |= scalarizeBitCasts(M);
       Changed |= defineBF16Runtime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -60,7 +61,7 @@ public:
 
 private:
   bool lower(Function &F) const {
-    bool Changed = false;
+    bool Changed = When == Stage::Start && mendHalfCasts(F);
     const bool IsPortable = Options::of(F).BF16 == BF16Mode::Portable;
     if (IsPortable && When != Stage::Start) {
       Changed |= expandConstrained(F);

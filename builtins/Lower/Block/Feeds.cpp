@@ -254,13 +254,11 @@ Value *lowerFeed(Team &T, const BlockOp &Op, CallInst &Call) {
   case BlockOp::GiveRegisters:
   case BlockOp::TakeRegisters:
     // Unoptimised code calls functions, whose needs ptxas does not bound.
+    // LLVM 20 has the intrinsic only for sm_90a.
     if (T.W.isOptimized())
-      compat::callIntrinsic(
-          B,
-          Op.What == BlockOp::GiveRegisters
-              ? Intrinsic::nvvm_setmaxnreg_dec_sync_aligned_u32
-              : Intrinsic::nvvm_setmaxnreg_inc_sync_aligned_u32,
-          {B.getInt32(Op.Constant)});
+      T.assemble(Twine("setmaxnreg.") +
+                 (Op.What == BlockOp::GiveRegisters ? "dec" : "inc") +
+                 ".sync.aligned.u32 " + Twine(Op.Constant) + ";");
     break;
   // These mean something only where useTensorMemory() takes them.
   case BlockOp::Readers:

@@ -40,6 +40,11 @@ struct mixed<A, __bf16, std::enable_if_t<std::is_integral_v<A>>> {
 
 } // namespace tessera::detail
 
+// Older versions of Clang's HIP overloads make an error of this question.
+#if defined(__CLANG_HIP_CMATH_H__) && __clang_major__ < 22
+template <> struct __hip::__numeric_type<__bf16> : std::false_type {};
+#endif
+
 // Each function is defined once, and is visible both as std::name and as
 // ::name.
 #define TESSERA_DETAIL_EXPORT(name, ...)                                       \

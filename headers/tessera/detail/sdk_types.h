@@ -14,6 +14,11 @@
 #ifndef TESSERA_DETAIL_SDK_TYPES_H
 #define TESSERA_DETAIL_SDK_TYPES_H
 
+// C++11 is the default of older versions of hipcc.
+#if __cplusplus < 201402L
+#error "Tessera's headers need C++17: add -std=c++17"
+#endif
+
 namespace tessera::detail {
 
 /// Whether the signature of this function, which spells out `T` with its

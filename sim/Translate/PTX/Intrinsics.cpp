@@ -80,8 +80,10 @@ static std::string moveOf(Type *Register) {
   return Bits == 1 ? "mov.pred " : "mov.b" + utostr(Bits) + " ";
 }
 
+/// Before LLVM 21, `bar.sync` needs one and does not say so.
 static bool isImmediate(const CallInst &Call, const Use &Argument) {
-  return Call.paramHasAttr(Argument.getOperandNo(), Attribute::ImmArg);
+  return Call.paramHasAttr(Argument.getOperandNo(), Attribute::ImmArg) ||
+         calleeName(Call) == "llvm.nvvm.bar.sync";
 }
 
 /// Stands for LLVM's "$" until the back end has printed its own.

@@ -1,5 +1,6 @@
 // Whatever Sema accepts must get through each back end, and link without
 // routines that libgcc 12 or a GPU lacks.
+// REQUIRES: clang-22+
 // DEFINE: %{check} = -w -fenable-matrix -S -o - %s | FileCheck %s --implicit-check-not='{{__trunc.fbf2|__extendbf|__float.*bf}}'
 // DEFINE: %{amd} = timeout 120 %clangxx --target=amdgcn-amd-amdhsa -nogpulib
 // DEFINE: %{nvidia} = %clangxx --target=nvptx64-nvidia-cuda -nogpulib -ffp-contract=fast

@@ -1,4 +1,5 @@
 // A conversion uses the GPU's instruction, but only for the GPU's own formats.
+// REQUIRES: clang-21+
 // DEFINE: %{ptx} = %cuda_device -O2 -S -o - %s
 // DEFINE: %{gcn} = %hip_device -O2 -S -o - %s
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='{{[.]e.m.x2|_fp8|_bf8}}' --check-prefixes

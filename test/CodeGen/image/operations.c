@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -S -emit-llvm \
 // RUN:   -Xclang -disable-llvm-passes %s -o - | FileCheck %s
 

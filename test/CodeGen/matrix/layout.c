@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // RUN: %clang -S -emit-llvm -Xclang -disable-llvm-passes %s -o - | FileCheck %s --check-prefix=COLUMNS
 // RUN: %clang -S -emit-llvm -Xclang -disable-llvm-passes %s -o - -fenable-matrix \
 // RUN:   -fmatrix-memory-layout=row-major | FileCheck %s --check-prefix=ROWS

@@ -1,4 +1,5 @@
 // The d16 bit and the number of data registers.
+// REQUIRES: clang-22+
 // DEFINE: %{compile} = %clang --target=amdgcn-amd-amdhsa -nogpulib -O2 -S %s -o %t.s
 // DEFINE: %{check} = && %python %S/Inputs/summarise.py < %t.s \
 // DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not={{.+}} --check-prefixes

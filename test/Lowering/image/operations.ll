@@ -1,3 +1,4 @@
+; REQUIRES: clang-20+
 ; RUN: split-file %s %t
 ; RUN: %opt -passes=tessera-lower,tessera-lower,verify -S %t/good.ll | FileCheck %t/good.ll
 ; RUN: not %opt -passes=tessera-lower -S %t/name.ll 2>&1 | FileCheck %t/name.ll

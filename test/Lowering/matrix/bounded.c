@@ -18,6 +18,8 @@ void product(m *d, float alpha, m *a, m *b, float beta, m *c) {
 
 // These have variables of their own on the stack.
 #pragma clang diagnostic ignored "-Wframe-larger-than"
+#if __clang_major__ >= 22
 void no_product(m *d, whole *a) { *d = (m)(*a / 3) - *d + (m){}; }
+#endif
 
 m by_value(m a) { return a + a; }

@@ -1,4 +1,5 @@
 // Two bands with no loops, whose result only feeds another product, keep their broadcasts apart.
+// REQUIRES: clang-22+
 // RUN: %clang -O3 --target=x86_64-linux-gnu -march=haswell -S %s -o - | FileCheck %s
 #define MATRIX(R, C) double __attribute__((matrix_type(R, C)))
 typedef MATRIX(15, 15) Square;

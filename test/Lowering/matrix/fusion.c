@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // RUN: %clang --target=x86_64-linux-gnu -march=x86-64-v4 -O2 -S -emit-llvm %s -o - | FileCheck %s
 // RUN: %clang --target=x86_64-linux-gnu -march=x86-64-v4 -O2 -S -emit-llvm %s -o /dev/null \
 // RUN:   -Rpass=tessera 2>&1 | FileCheck %s --check-prefix=REMARK

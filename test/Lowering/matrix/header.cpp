@@ -37,7 +37,7 @@ void blocks(Eigen::Matrix<double, 15, 15> &p, const Eigen::Matrix3d &r) {
   EITHER(
       store(p.block<3, 3>(0, 3), multiply(load(r), load(p.block<3, 3>(6, 6)))),
       STORE(MAD(LOAD(r.data(), 3, 3, 3), LOAD(p.data() + 96, 3, 3, 15),
-                matrix<double, 3, 3>{}),
+                matrix<double, 3, 3>()),
             p.data() + 45, 15));
 }
 
@@ -53,7 +53,7 @@ void arrays(float (&c)[4][8], const std::array<std::array<float, 5>, 4> &a,
             const std::array<float, 40> &b) {
   EITHER(store(c, multiply(load(a), load<5, 8>(b, order::row_major))),
          STORE(T(MAD(T(LOAD(a[0].data(), 5, 4, 5)), T(LOAD(b.data(), 8, 5, 8)),
-                     matrix<float, 4, 8>{})),
+                     matrix<float, 4, 8>())),
                c[0], 8));
 }
 
@@ -64,6 +64,6 @@ void huge(float *c, const float *a, const float *b) {
                         load<72, 72>(b, order::row_major)),
                order::col_major),
          STORE(MAD(LOAD(a, 72, 72, 72), T(LOAD(b, 72, 72, 72)),
-                   matrix<float, 72, 72>{}),
+                   matrix<float, 72, 72>()),
                c, 72));
 }

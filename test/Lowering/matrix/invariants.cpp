@@ -1,4 +1,5 @@
 // What a loop does not change is hoisted only as far as it fits the registers.
+// REQUIRES: clang-22+
 // DEFINE: %{cc} = %clangxx -O3 -S %s -o -
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='{{(16|32|64)-byte (Folded )?Spill}}'
 // RUN: for cpu in skylake-avx512 haswell znver4; do for n in 5 8 10; do \
@@ -15,7 +16,7 @@ void transposed(matrix *__restrict out, const matrix *in, const matrix &d,
                 int planes) {
   for (int plane = 0; plane < planes; ++plane)
     out[plane] = __builtin_matrix_multiply_add(
-        in[plane], __builtin_matrix_transpose(d), matrix{});
+        in[plane], __builtin_matrix_transpose(d), matrix());
 }
 
 // CHECK-LABEL: left:

@@ -58,7 +58,7 @@ KERNEL void shift(square<4> &out, square<4> &m, float x) {
 }
 
 int main() {
-  square<4> m{}, twice{};
+  square<4> m = square<4>(), twice = m;
   for (int i = 0; i < 4; ++i)
     m[i][i] = 1, twice[i][i] = 2;
   nudge(m, twice, 2);

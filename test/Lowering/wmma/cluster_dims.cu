@@ -1,4 +1,5 @@
 // Stock Clang drops __cluster_dims__ for NVIDIA.
+// REQUIRES: clang-22+
 // RUN: %cuda_device --offload-arch=sm_90 -O0 -S %s -o - | FileCheck %s
 // RUN: %cuda_device --offload-arch=sm_90a -O2 -S %s -o - | FileCheck %s
 

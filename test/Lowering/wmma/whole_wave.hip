@@ -55,3 +55,18 @@ some_lanes_read_a_total(const SUM *in, SUM *out, unsigned live) {
   if (lane < live)
     out[lane] = totals.x[0];
 }
+
+// CHECK-LABEL: some_lanes_read_a_column:
+// CHECK:       {{saveexec|v_cmpx}}
+// CHECK-NOT:   {{v_permlane|ds_bpermute|ds_swizzle|_dpp}}
+// CHECK:       .Lfunc_end
+extern "C" __attribute__((global)) void
+some_lanes_read_a_column(const SUM *in, SUM *out, unsigned live) {
+  fragment<accumulator, 16, 16, 16, SUM> c;
+  fragment<per_col, 16, 16, 16, SUM> totals;
+  load_matrix_sync(c, in, 16, mem_row_major);
+  reduce_cols(totals, c, reduce_op::sum);
+  unsigned lane = __builtin_amdgcn_workitem_id_x();
+  if (lane < live)
+    out[lane] = totals.x[0];
+}

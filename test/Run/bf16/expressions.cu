@@ -112,7 +112,9 @@ ANYWHERE void matrices(int *FailedLine) {
 ANYWHERE void others(int *FailedLine) {
   __bf16 Tiny = opaque(value(3));
   EXPECT(Tiny && Tiny > Tiny / 2 && __builtin_issubnormal(Tiny));
+#if __has_builtin(__builtin_elementwise_ldexp)
   EXPECT(bits(__builtin_elementwise_ldexp(Tiny, opaque(-1))) == 2);
+#endif
 #ifndef GPU
   __bf16 Atomic = opaque(__bf16(258));
   __atomic_fetch_add(&Atomic, 1, __ATOMIC_RELAXED);

@@ -1,4 +1,5 @@
 // <tessera/bf16.h> on the host, with both standard libraries.
+// UNSUPPORTED: conda
 // RUN: %clangxx -std=c++17 -O0 %s -o %t && %t
 // RUN: %clangxx -std=c++23 -O2 -stdlib=libc++ %s -o %t && %t
 

@@ -64,7 +64,8 @@ template <class Case, unsigned Lanes> struct Step {
       else
         Results[I] = Out(Case::evaluate(A[I], B[I], C[I]));
     } else {
-      In __attribute__((ext_vector_type(Lanes))) X, Y, Z;
+      typedef In Operand __attribute__((ext_vector_type(Lanes)));
+      Operand X, Y, Z;
       typedef Out Vector __attribute__((ext_vector_type(Lanes)));
       for (unsigned K = 0; K < Lanes; ++K)
         X[K] = A[I + K], Y[K] = B[I + K], Z[K] = C[I + K];

@@ -1,5 +1,6 @@
 // With tensor memory, a job's products run during the epilogue of the job before. This epilogue waits until
 // the next job's last step is being loaded, for which its earlier steps must have been multiplied.
+// REQUIRES: clang-20+
 // RUN: %simulate --arch=sm_100a %s
 // RUN: not %simulate --arch=sm_90a %s 2>&1 | FileCheck %s
 // CHECK: deadlock

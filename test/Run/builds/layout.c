@@ -1,4 +1,5 @@
 // Without -fenable-matrix, Clang's driver drops the choice of a layout.
+// REQUIRES: clang-22+
 // DEFINE: %{refused} = 2>&1 | FileCheck %s
 // RUN: not %clang -fmatrix-memory-layout=row-major -fsyntax-only %s %{refused}
 // RUN: not %clang -fmatrix-memory-layout=row-major -fno-integrated-cc1 -fsyntax-only %s %{refused}

@@ -6,9 +6,9 @@
 typedef float matrix __attribute__((matrix_type(12, 12)));
 
 struct Sum {
-  matrix value = {};
+  matrix value = matrix();
 };
-static const matrix one = matrix{} + 1.0f;
+static const matrix one = matrix() + 1.0f;
 
 // A call inside a clause's code.
 #pragma omp declare reduction(                                                 \

@@ -1,4 +1,5 @@
 // A good call is lowered wherever it hides.
+// REQUIRES: clang-22+
 // RUN: %clangxx -std=c++23 -w %s -o %t && %t
 // RUN: %clangxx -std=c++23 -w -O1 -g -fdelayed-template-parsing %s -o %t && %t
 // RUN: %clangxx -std=c++23 -w -fprofile-instr-generate -fcoverage-mapping -c %s -o %t

@@ -1,4 +1,5 @@
 // Conversions and comparisons on the host, against llvm::APFloat.
+// REQUIRES: clang-20+
 // DEFINE: %{flags} = %s -o %t -isystem $(llvm-config --includedir) $(llvm-config --ldflags --libs)
 // RUN: %clangxx %{flags} && %t
 // Without the plugin. With -ffast-math the program also flushes subnormals.

@@ -92,20 +92,22 @@ __global__ void types(Images m, int x, int y) {
 
 __global__ void descriptors(Images m, int x, int y) {
   const void *object = m.plane.texture;
-  __amdgpu_texture_t pointer;
-  memcpy(&pointer, &object, sizeof object);
   descriptor words = *(const descriptor *)object;
   sampler point = *((const sampler *)object + 3);
   sampler linear = *((const sampler *)m.smooth.texture + 3);
-  EXPECT(same(load<h4>(pointer, x, y), at(x, y)));
+  EXPECT(same(load<h4>(words, x, y), at(x, y)));
 
-#ifdef __HIP_DEVICE_COMPILE__
+#if __clang_major__ >= 22 && defined(__HIP_DEVICE_COMPILE__)
+  __amdgpu_texture_t pointer;
+  memcpy(&pointer, &object, sizeof object);
+  EXPECT(same(load<h4>(pointer, x, y), at(x, y)));
+  EXPECT(same(sample<h4>(pointer, point, x + 0.9f, y), at(x, y)));
   EXPECT(same(
       (h4)__builtin_amdgcn_image_load_2d_v4f16_i32(15, x, y, pointer, 0, 0),
       at(x, y)));
 #endif
   EXPECT(same(load<h4>(m.plane.surface, x, y), at(x, y)));
-  EXPECT(same(sample<h4>(pointer, point, x + 0.9f, y), at(x, y)));
+  EXPECT(same(sample<h4>(words, point, x + 0.9f, y), at(x, y)));
   EXPECT(same(sample<h4>(words, linear, 0.25f, 0.5f), at(1.5, 1.5)));
   EXPECT(same(sample<h4>(m.plane.texture, linear, 0.25f, 0.5f), at(1.5, 1.5)));
 }

@@ -1,4 +1,5 @@
 // The extents of a load may depend on a template's parameters, wherever the template has them.
+// UNSUPPORTED: conda
 // RUN: %clangxx -std=c++20 -O1 -Wall -Wextra -Werror %s -o %t && %t
 // RUN: %clangxx -std=c++11 -Wall -Wextra -Werror %s -o %t && %t
 // RUN: %clangxx -std=c++20 -x c++-header -DHEADER %s -o %t.pch

@@ -20,9 +20,9 @@ static union {
 int main(void) {
   for (int i = 0; i < 65536; ++i)
     in.bits[i] = i;
-  scalar one = {};
+  static const scalar zero;
   out.whole =
-      __builtin_matrix_multiply_add(in.whole, one + (_Float16)1, out.whole);
+      __builtin_matrix_multiply_add(in.whole, zero + (_Float16)1, out.whole);
   for (int i = 0; i < 65536; ++i)
     assert(out.at[i] == (float)in.at[i] ||
            (isnan(out.at[i]) && isnan((float)in.at[i])));

@@ -41,7 +41,7 @@ struct Layout {
 };
 
 static bool matricesAreByRows() {
-  matrix<char, 2, 2> m{};
+  auto m = matrix<char, 2, 2>();
   m[0][1] = 1;
   return reinterpret_cast<char *>(&m)[1];
 }

@@ -2,7 +2,7 @@
 // DEFINE: %{cxx} = %clangxx -Wall -Wextra -Wpedantic -Werror -I%root/headers %s -o %t
 // RUN: %{cxx} -std=c++17 -O0 && %t | FileCheck %s --strict-whitespace --match-full-lines
 // RUN: %{cxx} -std=c++17 -O1 -fenable-matrix -fmatrix-memory-layout=row-major && %t > /dev/null
-// RUN: %{cxx} -std=c++23 -O2 -march=native -stdlib=libc++ && %t > /dev/null
+// RUN: %if clang-22+ %{ %{cxx} -std=c++23 -O2 -march=native -stdlib=libc++ && %t > /dev/null %}
 // RUN: not --crash %t rows 2>&1 | FileCheck %s --check-prefix=ROWS
 // RUN: not --crash %t flat 2>&1 | FileCheck %s --check-prefix=FLAT
 // ROWS: tessera: a load or store needs an object of 2x3 elements, but has one of 1x3

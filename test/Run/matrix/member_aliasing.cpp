@@ -14,6 +14,6 @@ struct Holder {
 int main() {
   Holder h;
   Holder *volatile hidden = &h;
-  return written(h, matrix{} + 2.0f, reinterpret_cast<float *>(&hidden->m)) !=
+  return written(h, matrix() + 2.0f, reinterpret_cast<float *>(&hidden->m)) !=
          4;
 }

@@ -1,6 +1,6 @@
 // A product leaves SME's state as the ABI asks, from a caller in any mode. It needs none of the
 // ABI's support routines, which Debian 12 lacks, even where the target has no SVE.
-// REQUIRES: aarch64
+// REQUIRES: aarch64, clang-22+
 // DEFINE: %{cc} = %clang --target=aarch64-linux-gnu -O2 -fplugin-arg-tessera-cpu-unit=matrix \
 // DEFINE:   -Rpass=tessera %s -o %t
 // RUN: %{cc} -march=armv8-a+sme -g -Xclang -verify && %run_aarch64 %t
@@ -15,8 +15,8 @@ static union {
   matrix whole;
   float at[N][N];
 } a, b, c;
-#define PRODUCT                                                                \
-  c.whole = __builtin_matrix_multiply_add(a.whole, b.whole, (matrix){})
+static const matrix zero;
+#define PRODUCT c.whole = __builtin_matrix_multiply_add(a.whole, b.whole, zero)
 
 static void expect_product(void) {
   for (int j = 0; j < N; ++j)

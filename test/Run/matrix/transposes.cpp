@@ -27,7 +27,7 @@ KERNEL void scaled(float *c, const float *a, const float *b) {
 // CHECK-LABEL: {{^}}summed:
 // CHECK-NOT: {{unpck|vshuf|vperm}}
 KERNEL float summed(float *c, const float *a, const float *b, int steps) {
-  matrix<float, M, N> sum{};
+  auto sum = matrix<float, M, N>();
   for (int i = 0; i < steps; ++i)
     sum += load<M, K>(a + i) * load<K, N>(b + i);
   STORE(c, N, sum);
@@ -74,7 +74,7 @@ KERNEL void widened(int *c, const unsigned char *a, const signed char *b) {
 // CHECK-NOT: {{unpck|vshuf|vperm}}
 KERNEL void halves(float *c, const _Float16 *a, const _Float16 *b) {
   *(matrix<float, M, N> *)c = __builtin_matrix_multiply_add(
-      *(const matrix<_Float16, M, K> *)a, load<K, N>(b), matrix<float, M, N>{});
+      *(const matrix<_Float16, M, K> *)a, load<K, N>(b), matrix<float, M, N>());
 }
 
 // One row fills no vector, and the order of its terms must stay.

@@ -24,7 +24,7 @@ using matrix = float __attribute__((matrix_type(N, N)));
 }
 
 struct Scaler {
-  matrix offset{};
+  matrix offset = matrix();
   virtual matrix scaled(matrix m, int by) {
     if (by == 0)
       throw by;
@@ -39,7 +39,7 @@ int main() {
     identity[i][i] = 1;
 
   number(x, 1);
-  y = __builtin_matrix_multiply_add(x, identity, matrix()) + matrix{};
+  y = __builtin_matrix_multiply_add(x, identity, matrix()) + matrix();
   assert(isNumbered(y, 1));
 
   // Scalars are added to every element, also where that is contracted.

@@ -32,7 +32,7 @@ struct Check {
 };
 
 Check::Check() {
-  square a{}, c{};
+  square a = square(), c = a;
   for (int i = 0; i < N; ++i)
     a[i][i] = three + i;
   c[N - 1][0] = 5;
@@ -44,7 +44,7 @@ Check::Check() {
 
 // This passes a matrix to code that has only the narrow registers.
 [[gnu::noinline]] static float callsOut() {
-  small m{};
+  small m = small();
   m[3][3] = three;
   return doubled(m * m)[3][3];
 }

@@ -1,4 +1,5 @@
 // TMA's swizzles, and wgmma's descriptors and registers, against CuTe's tables.
+// REQUIRES: clang-20+
 // RUN: tessera-sim --arch=sm_90a %s -- %S/Inputs/wgmma.txt
 // RUN: %if ptxas %{ %to_ptx --offload-arch=sm_90a %s && ptxas -arch=sm_90a %t.ptx -o %t.cubin %}
 

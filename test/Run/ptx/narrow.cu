@@ -1,5 +1,6 @@
 // What goes with narrow formats: packed sums in memory, and the mistakes in
 // their use. ../sim/narrow_* check the products and conversions themselves.
+// REQUIRES: clang-20+
 // RUN: %cases --arch=sm_120a
 // RUN: not tessera-sim --arch=sm_120 %s -- scale_is_nan 2>&1 | FileCheck %s
 // CHECK: PTX's 'mma.sync.aligned.kind::mxf4.block_scale{{.*}}' with these operands on sm_120 is not modelled

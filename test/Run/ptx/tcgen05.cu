@@ -1,4 +1,5 @@
 // Each broken rule of tcgen05 is reported, and no right use.
+// REQUIRES: clang-20+
 // RUN: %cases --arch=sm_100a
 // RUN: %cases --arch=sm_103a -O0 --seed=1
 // RUN: %if ptxas %{ %to_ptx --offload-arch=sm_100a -DONE_GROUP %s && ptxas -arch=sm_100a %t.ptx -o %t.cubin %}

@@ -1,4 +1,5 @@
 // Where tcgen05 puts each element, against CuTe's tables and the PTX ISA's words.
+// REQUIRES: clang-20+
 // RUN: tessera-sim --arch=sm_100a %s -- %S/Inputs/tcgen05.txt
 // RUN: %if ptxas %{ %to_ptx --offload-arch=sm_100a %s && ptxas -arch=sm_100a %t.ptx -o %t.cubin %}
 

@@ -1,4 +1,5 @@
 // mbarriers, TMA and clusters give the right bytes, and each broken rule is reported.
+// REQUIRES: clang-22+
 // RUN: %cases --arch=sm_90a
 // RUN: %cases --arch=sm_90 -O0 --seed=1
 // RUN: %cases --arch=sm_120a -O3 --seed=2

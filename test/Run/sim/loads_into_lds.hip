@@ -1,5 +1,6 @@
 // AMD's loads into LDS land at their wait, and its transposing reads deal out
 // elements as Triton and AMD's emulator say.
+// REQUIRES: clang-20+
 // RUN: tessera-sim --arch=gfx950 %s -o %t && %t 0 | FileCheck %s --check-prefixes=CHECK,CDNA
 // RUN: not %t 1 2>&1 | FileCheck %s --check-prefix=EARLY
 // RUN: not %t 2 2>&1 | FileCheck %s --check-prefix=BASE

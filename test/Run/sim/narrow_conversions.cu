@@ -1,5 +1,6 @@
 // Each vendor's conversions to and from narrow floats: every code, and the
 // floats round every boundary between two.
+// REQUIRES: clang-21+
 // RUN: tessera-sim --arch=sm_89 %s
 // RUN: tessera-sim --arch=sm_100a -DBLACKWELL %s
 // RUN: tessera-sim --arch=gfx942 -DGFX=942 %s

@@ -1,5 +1,6 @@
 // NVIDIA's instructions other than mma.sync, against values from the PTX ISA.
 // The test of copies reads them early on purpose.
+// REQUIRES: clang-20+
 // RUN: tessera-sim --arch=sm_80 --no-races --no-unwritten %s
 // RUN: not tessera-sim --arch=sm_80 %s -- row 2>&1 | FileCheck %s --check-prefix=ROW
 // RUN: not tessera-sim --arch=sm_80 %s -- global 2>&1 | FileCheck %s --check-prefix=GLOBAL

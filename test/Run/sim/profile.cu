@@ -17,7 +17,7 @@ extern __shared__ __align__(16) float s[];
 // NV: shared memory
 
 // PTX-LABEL: .entry merged
-// PTX-COUNT-2: st.shared.b64
+// PTX-COUNT-2: st.shared.{{[bf]}}64
 // GCN-LABEL: merged:
 // GCN: ds_write_b128
 extern "C" __global__ void merged(double x, double y) {

@@ -1,4 +1,5 @@
 // Each mistake is reported with its kernel, lane and line.
+// REQUIRES: clang-20+
 // DEFINE: %{run} = not tessera-sim %s
 // DEFINE: %{check} = 2>&1 | FileCheck %s --check-prefix
 

@@ -1,7 +1,7 @@
 // The header is silent, whichever standard and library, and wherever it comes.
 // DEFINE: %{check} = %clangxx -I %root/headers -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Xclang -verify %s
-// RUN: %{check} -std=c++17 -stdlib=libc++
-// RUN: %{check} -std=c++26 -stdlib=libc++ -include ostream
+// RUN: %if clang-22+ %{ %{check} -std=c++17 -stdlib=libc++ %}
+// RUN: %if clang-22+ %{ %{check} -std=c++26 -stdlib=libc++ -include ostream %}
 // RUN: %{check} -std=c++23 -include math.h
 
 #include <tessera/bf16.h>

@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // RUN: %clangxx -fenable-matrix -fsyntax-only -Xclang -verify %s
 // RUN: %clangxx -fenable-matrix -fsyntax-only -Werror -Wno-matrix-conversion %s
 

@@ -1,4 +1,5 @@
 // Accumulators that do not fit tensor memory are an error at a product's line, with no debug information.
+// REQUIRES: clang-20+
 // DEFINE: %{compile} = %cuda_device -isystem %build/share/tessera/sim/include -include tessera_sim/prelude.h \
 // DEFINE:   -O2 -S -o /dev/null --cuda-feature=+ptx88 %s
 // RUN: not %{compile} --offload-arch=sm_100a -DCOUNT=3 2>&1 | FileCheck %s --implicit-check-not=error:

@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -fsyntax-only -ferror-limit=0 -Wno-unused-value -Xclang -verify %s
 // RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -fsyntax-only -ferror-limit=0 -Wno-unused-value -Xclang -verify -x c++ %s
 

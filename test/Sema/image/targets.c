@@ -1,3 +1,4 @@
+// REQUIRES: clang-22+
 // DEFINE: %{amd} = %clang --target=amdgcn-amd-amdhsa -nogpulib -fsyntax-only %s
 // RUN: %{amd} -mcpu=gfx942 -Xclang -verify=none
 // RUN: %{amd} -mcpu=gfx950 -Xclang -verify=none

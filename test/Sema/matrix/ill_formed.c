@@ -1,4 +1,5 @@
 // Stock Clang crashes on each of these, or compiles it to something else.
+// REQUIRES: clang-22+
 // RUN: %clang --target=x86_64-linux-gnu -fsyntax-only -Wno-excess-initializers -Xclang -verify %s
 #define MATRIX(R, C) __attribute__((matrix_type(R, C)))
 typedef float m MATRIX(2, 2);

@@ -1,4 +1,5 @@
 // Clang checks an element type where it is written, but not where it is substituted.
+// REQUIRES: clang-22+
 // RUN: %clangxx -fsyntax-only -Xclang -verify %s
 template <class E>
 using two = E __attribute__((matrix_type(2, 2)));

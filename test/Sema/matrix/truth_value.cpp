@@ -1,4 +1,5 @@
 // Clang abandons a declaration that applies && or || to a matrix, in silence.
+// REQUIRES: clang-22+
 // RUN: for n in $(seq 17); do \
 // RUN:   %clangxx -std=c++20 -fsyntax-only -DCASE=$n -Wno-return-type -Xclang -verify %s || exit 1; done
 

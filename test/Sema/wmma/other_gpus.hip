@@ -1,4 +1,5 @@
 // A GPU with no lowering is not taken for a CPU. Only a use is refused.
+// REQUIRES: clang-22+
 // RUN: %hip_device --offload-arch=amdgcnspirv -fsyntax-only -Xclang -verify \
 // RUN:   -Xclang -verify-ignore-unexpected=note %s
 // RUN: %clangxx --target=spirv64 -x c++ -fsyntax-only -Xclang -verify \

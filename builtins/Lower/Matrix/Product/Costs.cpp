@@ -22,6 +22,8 @@ namespace tessera::matrix {
 
 /// The cycles of a multiply-add.
 constexpr double Latency = 4;
+/// Those that a load loses if its bytes come from two recent stores.
+constexpr double ForwardingStall = 12;
 /// What stays in the first cache, and in the second, of most cores.
 constexpr uint64_t CachedBytes = 24 * 1024, SecondCacheBytes = 384 * 1024;
 constexpr uint64_t WayBytes = 4096, LineBytes = 64;
@@ -346,6 +348,9 @@ double Costs::panelCycles(const Panel &Band) const {
   double Cycles = tileCycles(First, Narrow) * missFactor(First) +
                   tileCycles(Band, Band.Columns) * missFactor(Band) * Others +
                   fetchCycles();
+  if (Context.IsBPrepared && K % (Band.Spread * Mul.depth()) &&
+      K % Mul.depth() == 0)
+    Cycles += ForwardingStall / Band.Count;
   if (!Band.IsPacked)
     return Band.Rows == M && Band.Columns == N ? Cycles - Loss.Guard : Cycles;
 

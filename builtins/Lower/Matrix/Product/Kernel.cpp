@@ -104,6 +104,7 @@ Kernel::Kernel(Reader &Tree, const Product &P, Value *Expression,
                     : Right.isTransposed();
   Context.IsBStrided =
       !PreparesRight && !Context.IsBTransposed && Right.isStrided();
+  Context.IsBPrepared = PreparesRight;
   Context.KeepsSums = KeepsSums;
   Context.ResumesSums = Block;
   Context.IsStrict = B.getIsFPConstrained() && Mul.Sum->isFloatingPointTy();

@@ -119,6 +119,8 @@ struct ProductContext {
   bool IsBTransposed = false;
   /// Whether each column of B takes a register for its address.
   bool IsBStrided = false;
+  /// Whether B is read from a copy that has just been stored.
+  bool IsBPrepared = false;
   /// How many operands are transposed first, each in loops of its own.
   unsigned Transpositions = 0;
   /// Whether the result, or what is added to it, is held in registers.

@@ -1,7 +1,7 @@
 // Each kind of code that a precompiled header or a module can carry.
 typedef float f22 __attribute__((matrix_type(2, 2)));
 
-inline f22 all(float value) { return static_cast<f22>(f22{} + value); }
+inline f22 all(float value) { return static_cast<f22>(f22() + value); }
 inline f22 plain(f22 x) { return __builtin_matrix_multiply_add(x, x, x); }
 template <class M> M generic(M x) {
   return __builtin_matrix_multiply_add(x, x, x);
