@@ -35,8 +35,7 @@ public:
       : Tree(Tree), B(Tree.builder()), A(A), Mul(Mul), Form(Form), At(At) {}
 
   /// What each of a group of steps multiplies into \p Sums. Their terms start
-  /// at
-  /// \p First. Those beyond the last k are holes.
+  /// at \p First. Those beyond the last k are holes.
   Vectors read(const CellVector &Sums, unsigned First);
 
 private:
