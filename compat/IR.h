@@ -15,6 +15,7 @@
 #include "compat/Choose.h"
 #include "compat/Intrinsics.h"
 #include "compat/Target.h"
+#include "compat/Version.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace tessera::compat {
@@ -85,9 +86,9 @@ inline bool passesCopy(const llvm::CallInst &Call, unsigned I) {
   using namespace llvm;
   if (Call.isByValArgument(I))
     return true;
-  if (Attribute::AttrKind Mark =
-          Attribute::getAttrKindFromName("dead_on_return"))
-    return Call.paramHasAttr(I, Mark);
+  if (Version >= 22)
+    return Call.paramHasAttr(I,
+                             Attribute::getAttrKindFromName("dead_on_return"));
   // With no mark, it is a variable that is written once and passed, where the
   // ABI passes large vectors so.
   Triple T = tripleOf(*Call.getModule());

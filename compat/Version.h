@@ -18,11 +18,8 @@ namespace tessera::compat {
 
 constexpr unsigned Version = LLVM_VERSION_MAJOR;
 
-/// The newest PTX ISA that the back end emits: 85 for 8.5.
-constexpr unsigned NewestPTX = Version >= 22   ? 90
-                               : Version == 21 ? 88
-                               : Version == 20 ? 87
-                                               : 85;
+/// The newest PTX ISA that Clang and the back end know: 85 for 8.5.
+constexpr unsigned NewestPTX = Version >= 22 ? 90 : Version >= 20 ? 87 : 85;
 
 /// Whether Clang takes `{}` for a matrix of zeros.
 constexpr bool HasMatrixBraces = Version >= 22;

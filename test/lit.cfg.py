@@ -56,8 +56,8 @@ config.available_features.update(f"clang-{major}+" for major in range(20, config
 # is left out. A test that is about nothing else needs the feature above instead.
 FIRST_IN = {
     20: ["gfx950", "gfx9-4-generic", "sm_10[01]a?", "sm_120a?"],
-    21: ["gfx[67]00", "sm_103a?", "sm_121a?"],
-    22: ["gfx125[01]", "sm_110a?", "diamondrapids", "-fmatrix-memory-layout"],
+    21: ["gfx[67]00"],
+    22: ["gfx125[01]", "sm_1(03|10|21)a?", "diamondrapids", "-fmatrix-memory-layout"],
 }
 lacking = [name for major, names in FIRST_IN.items() if major > config.clang_major for name in names]
 if lacking:

@@ -8,8 +8,8 @@
 /// The loop vectoriser miscompiles a reduction by `maxnum` or `minnum` when it
 /// folds the last iterations into a mask, as it does at -Os. It adds an exit
 /// for NaN, and takes it one vector early. `maximumnum` and `minimumnum` pass
-/// over NaN too, and need no such exit. Before LLVM 21 it leaves such loops
-/// alone.
+/// over NaN too, and need no such exit. LLVM 21 gets those two wrong on x86, so
+/// older versions compare and select.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -24,14 +24,22 @@ namespace tessera {
 
 Value *makeSafeInLoop(Value *Step) {
   auto *Call = dyn_cast<IntrinsicInst>(Step);
-  if (!Call || !Processor::of(*Call->getFunction()).meets("llvm21") ||
-      (Call->getIntrinsicID() != Intrinsic::maxnum &&
-       Call->getIntrinsicID() != Intrinsic::minnum))
+  if (!Call || (Call->getIntrinsicID() != Intrinsic::maxnum &&
+                Call->getIntrinsicID() != Intrinsic::minnum))
     return Step;
+  bool IsMaximum = Call->getIntrinsicID() == Intrinsic::maxnum;
+  if (!Processor::of(*Call->getFunction()).meets("llvm22")) {
+    IRBuilder<> B(Call);
+    Value *X = Call->getArgOperand(0), *Y = Call->getArgOperand(1);
+    Value *IsBeyond = IsMaximum ? B.CreateFCmpOGT(Y, X) : B.CreateFCmpOLT(Y, X);
+    Value *Chosen =
+        B.CreateSelect(B.CreateOr(IsBeyond, B.CreateFCmpUNO(X, X)), Y, X);
+    Call->eraseFromParent();
+    return Chosen;
+  }
   Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
       Call->getModule(),
-      Call->getIntrinsicID() == Intrinsic::maxnum ? Intrinsic::maximumnum
-                                                  : Intrinsic::minimumnum,
+      IsMaximum ? Intrinsic::maximumnum : Intrinsic::minimumnum,
       Call->getType()));
   return Call;
 }

@@ -40,7 +40,7 @@ def clang_major():
 
 
 def ptx_feature(wanted):
-    newest = {19: 85, 20: 87}.get(clang_major(), wanted)
+    newest = {19: 85, 20: 87, 21: 87}.get(clang_major(), wanted)
     return f"--cuda-feature=+ptx{min(wanted, newest)}"
 
 

@@ -1,6 +1,6 @@
 // A hardware instruction is used where it gives the portable result, and an
 // inexact one only with fast-math flags or bf16=native.
-// REQUIRES: clang-21+
+// REQUIRES: clang-22+
 // DEFINE: %{cc} = %clang -O2 -ffp-contract=fast -S -o - %s
 // DEFINE: %{nvidia} = %{cc} --target=nvptx64-nvidia-cuda -nogpulib
 // RUN: %{nvidia} -march=sm_80 | FileCheck %s --check-prefixes=PTX,SM80

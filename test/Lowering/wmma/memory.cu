@@ -48,7 +48,7 @@ KERNEL odd_stride(void *out) {
 // An extent that covers the tile leaves no test of bounds.
 // CHECK-LABEL: interior{{[(:]}}
 // PTX-NOT: setp.{{[gl][te]}}
-// PTX-COUNT-4: st.global.v2.{{[bf]}}32
+// PTX-COUNT-4: st.global.{{v2.[bf]32|b64}}
 // PTX-NOT: setp.{{[gl][te]}}
 // AMD-NOT: v_cmp
 // AMD-COUNT-2: global_store_b128
