@@ -72,7 +72,8 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::ExpandsTraps,            "gfx11-insts !gfx12-insts"},
     {Capability::PairsFloats,             "sm_100"},
     {Capability::FailsOnOddHalfVectors,   "amdgcn"},
-    {Capability::FailsOnOneHalf,          "aarch64 !llvm21"},
+    {Capability::FailsOnOneElement,       "aarch64 !llvm21"},
+    {Capability::FailsOnOneElement,       "x86 !llvm22"},
     {Capability::FailsOnFrozenHalves,     "gcn !gfx8-insts !llvm21"}};
 // clang-format on
 

@@ -100,8 +100,8 @@ enum class Capability {
   PairsFloats,
   /// The back end cannot convert five to seven halves at a load or a store.
   FailsOnOddHalfVectors,
-  /// The back end cannot cast to a vector of one half.
-  FailsOnOneHalf,
+  /// The back end crashes on some vectors of one element.
+  FailsOnOneElement,
   /// The back end cannot `freeze` a half, which it also does of itself.
   FailsOnFrozenHalves,
   Last = FailsOnFrozenHalves

@@ -47,9 +47,9 @@ bool mendHalfCasts(llvm::Function &F);
 /// scalar ones.
 bool scalarizeOneElementBF16(llvm::Function &F);
 
-/// OneElementBitCasts.cpp: casts one 16-bit float as a scalar, where the back
-/// end fails on the vector. No optimisation may follow.
-bool scalarizeBitCasts(llvm::Module &M);
+/// OneElementVectors.cpp: turns operations on vectors of one element into
+/// scalar ones, where the back end fails on them. No optimisation may follow.
+bool scalarizeOneElement(llvm::Module &M);
 
 /// OddHalfConversions.cpp: splits the vector conversions of `half` that the
 /// back end cannot select. Those between `half` and bf16 go through them.

@@ -53,7 +53,7 @@ public:
     if (When == Stage::Finish) {
       Changed |= scalarizeHalfConversions(M);
       Changed |= protectBF16Copies(M);
-      Changed |= scalarizeBitCasts(M);
+      Changed |= scalarizeOneElement(M);
       Changed |= defineBF16Runtime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
