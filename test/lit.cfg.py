@@ -59,7 +59,8 @@ FIRST_IN = {
     21: ["gfx[67]00"],
     22: ["gfx125[01]", "sm_1(03|10|21)a?", "diamondrapids", "-fmatrix-memory-layout"],
 }
-lacking = [name for major, names in FIRST_IN.items() if major > config.clang_major for name in names]
+lacking = [name for major, names in FIRST_IN.items() if major > config.clang_major
+           for name in names]
 if lacking:
     lit_config.note("leaving out the commands for " + ", ".join(lacking))
     named = rf"(?:{'|'.join(lacking)})\b"

@@ -1,8 +1,7 @@
 # `ninja bench-batch` times batches of tiny products beside loops of LIBXSMM calls, with the
 # operands in the first level of cache and in the second. TESSERA_BENCH_SEED picks the other shapes.
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-set(compile ${TESSERA_CLANGXX} -std=c++20 -O3 -march=native -DNDEBUG
-    -DSEED=$<IF:$<BOOL:${TESSERA_BENCH_SEED}>,${TESSERA_BENCH_SEED},1>)
+set(compile ${TESSERA_CLANGXX} -std=c++20 -O3 -march=native -DNDEBUG -DSEED=${TESSERA_BENCH_SEED})
 file(GLOB headers ${PROJECT_SOURCE_DIR}/headers/tessera/detail/matrix_*.h)
 
 macro(add_object object source)
