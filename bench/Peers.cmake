@@ -17,6 +17,22 @@ function(tessera_find_peer found header)
   endif()
 endfunction()
 
+# Compiles Libxsmm.cpp for each version that is there, by the caller's `add_object`, and adds to its
+# `libraries`.
+macro(tessera_add_libxsmm)
+  # The two versions share many symbols, so the program keeps those of the static one to itself.
+  find_library(TESSERA_LIBXSMM1 libxsmm.a)
+  if(TESSERA_LIBXSMM1)
+    add_object(libxsmm1 Libxsmm.cpp -DVERSION=1)
+    list(APPEND libraries ${TESSERA_LIBXSMM1} -lxsmmnoblas -pthread -Wl,--exclude-libs,ALL)
+  endif()
+  tessera_find_peer(has_libxsmm2 libxsmm.h)
+  if(has_libxsmm2)
+    add_object(libxsmm2 Libxsmm.cpp -DVERSION=2 -isystem ${TESSERA_PEERS}/include)
+    list(APPEND libraries ${TESSERA_PEER_LINK} -lxsmm)
+  endif()
+endmacro()
+
 # They may need a newer C library than the system's, so a program starts through their own loader.
 set(sysroot ${TESSERA_PEERS}/x86_64-conda-linux-gnu/sysroot/lib64)
 set(TESSERA_PEER_COMPILE -idirafter ${TESSERA_PEERS}/include)

@@ -86,7 +86,7 @@ inline bool passesCopy(const llvm::CallInst &Call, unsigned I) {
   using namespace llvm;
   if (Call.isByValArgument(I))
     return true;
-  if (Version >= 22)
+  if (MarksCopies)
     return Call.paramHasAttr(I,
                              Attribute::getAttrKindFromName("dead_on_return"));
   // With no mark, it is a variable that is written once and passed, where the

@@ -21,6 +21,9 @@ constexpr unsigned Version = LLVM_VERSION_MAJOR;
 /// The newest PTX ISA that Clang and the back end know: 85 for 8.5.
 constexpr unsigned NewestPTX = Version >= 22 ? 90 : Version >= 20 ? 87 : 85;
 
+/// Whether Clang marks each argument that it has copied only to pass it.
+constexpr bool MarksCopies = Version >= 22;
+
 /// Whether Clang takes `{}` for a matrix of zeros.
 constexpr bool HasMatrixBraces = Version >= 22;
 

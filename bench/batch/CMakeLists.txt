@@ -13,19 +13,8 @@ set(objects)
 add_object(main Main.cpp)
 add_object(tessera Tessera.cpp -fplugin=$<TARGET_FILE:tessera>)
 add_custom_command(OUTPUT tessera.o APPEND DEPENDS tessera ${headers})
-
-# The two versions share many symbols, so the program keeps those of the static one to itself.
 set(libraries)
-find_library(TESSERA_LIBXSMM1 libxsmm.a)
-if(TESSERA_LIBXSMM1)
-  add_object(libxsmm1 Libxsmm.cpp -DVERSION=1)
-  list(APPEND libraries ${TESSERA_LIBXSMM1} -lxsmmnoblas -pthread -Wl,--exclude-libs,ALL)
-endif()
-tessera_find_peer(has_libxsmm2 libxsmm.h)
-if(has_libxsmm2)
-  add_object(libxsmm2 Libxsmm.cpp -DVERSION=2 -isystem ${TESSERA_PEERS}/include)
-  list(APPEND libraries ${TESSERA_PEER_LINK} -lxsmm)
-endif()
+tessera_add_libxsmm()
 
 add_custom_command(OUTPUT batches COMMAND ${compile} ${objects} ${libraries} -o batches
   DEPENDS ${objects})

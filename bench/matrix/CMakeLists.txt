@@ -21,17 +21,7 @@ function(add_product_benchmarks suffix arch)
   add_object(main Main.cpp)
   add_custom_command(OUTPUT ${name}-main.o APPEND DEPENDS Peak.h)
 
-  # The two versions share many symbols, so the program keeps those of the static one to itself.
-  find_library(TESSERA_LIBXSMM1 libxsmm.a)
-  if(TESSERA_LIBXSMM1)
-    add_object(libxsmm1 Libxsmm.cpp -DVERSION=1)
-    list(APPEND libraries ${TESSERA_LIBXSMM1} -lxsmmnoblas -pthread -Wl,--exclude-libs,ALL)
-  endif()
-  tessera_find_peer(has_libxsmm2 libxsmm.h)
-  if(has_libxsmm2)
-    add_object(libxsmm2 Libxsmm.cpp -DVERSION=2 -isystem ${TESSERA_PEERS}/include)
-    list(APPEND libraries ${TESSERA_PEER_LINK} -lxsmm)
-  endif()
+  tessera_add_libxsmm()
   add_custom_command(OUTPUT ${name}-products
     COMMAND ${compile} ${objects} ${libraries} -o ${name}-products
     DEPENDS ${objects})

@@ -72,10 +72,16 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::ExpandsTraps,            "gfx11-insts !gfx12-insts"},
     {Capability::PairsFloats,             "sm_100"},
     {Capability::FailsOnOddHalfVectors,   "amdgcn"},
+    {Capability::MaximumNumber,           "llvm22"},
+    {Capability::IsIncomplete,            "gfx1250-insts !llvm22"},
     {Capability::FailsOnOneElement,       "aarch64 !llvm21"},
     {Capability::FailsOnOneElement,       "x86 !llvm22"},
     {Capability::FailsOnFrozenHalves,     "gcn !gfx8-insts !llvm21"}};
 // clang-format on
+
+/// Features for which an older LLVM has no name, and which GPUs have them.
+constexpr std::pair<StringLiteral, StringLiteral> UnnamedFeatures[] = {
+    {"xf32-insts", "gfx940-insts !gfx950-insts !llvm20"}};
 
 } // namespace
 
@@ -133,9 +139,9 @@ void Processor::describeAMD(const Triple &T, StringRef Listed) {
   for (const auto &[Feature, IsPresent] : Own)
     if (IsPresent && !is_contained(split(Listed, ','), ("-" + Feature).str()))
       Features.insert(Feature);
-  // LLVM 19 has these instructions, but no name for them.
-  if (meets("gfx940-insts !gfx950-insts !llvm20"))
-    Features.insert("xf32-insts");
+  for (auto [Feature, Needs] : UnnamedFeatures)
+    if (meets(Needs))
+      Features.insert(Feature);
   bool IsWide = !Own.contains("gfx10-insts") ||
                 is_contained(split(Listed, ','), "+wavefrontsize64");
   WaveSize = IsWide ? 64 : 32;

@@ -100,6 +100,10 @@ enum class Capability {
   PairsFloats,
   /// The back end cannot convert five to seven halves at a load or a store.
   FailsOnOddHalfVectors,
+  /// LLVM has `maximumnum` and `minimumnum`, and gets them right.
+  MaximumNumber,
+  /// LLVM knows the GPU, but not yet the instructions that wmma needs.
+  IsIncomplete,
   /// The back end crashes on some vectors of one element.
   FailsOnOneElement,
   /// The back end cannot `freeze` a half, which it also does of itself.

@@ -113,7 +113,7 @@ Error WaveTarget::checkInstructions() const {
   if (!has(Capability::Shuffle) && !Machine->meets("gcn"))
     return fail("wmma needs a GPU with shuffles; name one with --offload-arch= "
                 "or -mcpu=");
-  if (Machine->meets("gfx1250-insts !llvm22"))
+  if (has(Capability::IsIncomplete))
     return fail("wmma on {0} needs Clang 22 or later", name());
   if (has(Capability::FailsOnFrozenHalves))
     return fail("wmma on {0} needs Clang 21 or later", name());

@@ -28,7 +28,7 @@ Value *makeSafeInLoop(Value *Step) {
                 Call->getIntrinsicID() != Intrinsic::minnum))
     return Step;
   bool IsMaximum = Call->getIntrinsicID() == Intrinsic::maxnum;
-  if (!Processor::of(*Call->getFunction()).meets("llvm22")) {
+  if (!Processor::of(*Call->getFunction()).has(Capability::MaximumNumber)) {
     IRBuilder<> B(Call);
     Value *X = Call->getArgOperand(0), *Y = Call->getArgOperand(1);
     Value *IsBeyond = IsMaximum ? B.CreateFCmpOGT(Y, X) : B.CreateFCmpOLT(Y, X);
