@@ -74,6 +74,7 @@ constexpr CapabilityRow CapabilityRows[] = {
     {Capability::FailsOnOddHalfVectors,   "amdgcn"},
     {Capability::MaximumNumber,           "llvm22"},
     {Capability::IsIncomplete,            "gfx1250-insts !llvm22"},
+    {Capability::SelectorsDisagree,       "aarch64 !llvm20"},
     {Capability::FailsOnOneElement,       "aarch64 !llvm21"},
     {Capability::FailsOnOneElement,       "x86 !llvm22"},
     {Capability::FailsOnFrozenHalves,     "gcn !gfx8-insts !llvm21"}};

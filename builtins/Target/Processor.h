@@ -104,6 +104,8 @@ enum class Capability {
   MaximumNumber,
   /// LLVM knows the GPU, but not yet the instructions that wmma needs.
   IsIncomplete,
+  /// Its two instruction selectors pass some vectors in different places.
+  SelectorsDisagree,
   /// The back end crashes on some vectors of one element.
   FailsOnOneElement,
   /// The back end cannot `freeze` a half, which it also does of itself.

@@ -51,6 +51,10 @@ bool scalarizeOneElementBF16(llvm::Function &F);
 /// scalar ones, where the back end fails on them. No optimisation may follow.
 bool scalarizeOneElement(llvm::Module &M);
 
+/// TwoSelectors.cpp: makes both sides of a call agree on where it passes a
+/// vector of 16-bit floats. It is for -O0.
+bool chooseOneSelector(llvm::Module &M);
+
 /// OddHalfConversions.cpp: splits the vector conversions of `half` that the
 /// back end cannot select. Those between `half` and bf16 go through them.
 bool scalarizeHalfConversions(llvm::Module &M);

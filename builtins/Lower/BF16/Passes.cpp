@@ -54,6 +54,7 @@ public:
       Changed |= scalarizeHalfConversions(M);
       Changed |= protectBF16Copies(M);
       Changed |= scalarizeOneElement(M);
+      Changed |= Level == OptimizationLevel::O0 && chooseOneSelector(M);
       Changed |= defineBF16Runtime(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -23,7 +23,7 @@
 // RUN: %if clang-20+ %{ %{amd} -mcpu=gfx1100 -DA=__bf16 -DB=__bf16 -DC=float | %{uses}=v_dot2_f32_bf16 %}
 // RUN: %{amd} -mcpu=gfx1100 -DA=s8 -DB=u8 -DC=int | %{uses}=v_dot4_i32_iu8
 // RUN: %{amd} -mcpu=gfx90a -DA=u8 -DB=u8 -DC=int | %{uses}=v_dot4_u32_u8
-// RUN: %{cc} --target=nvptx64-nvidia-cuda -march=sm_80 -DA=u8 -DB=s8 -DC=int | %{uses}=dp4a.u32.s32
+// RUN: %if clang-20+ %{ %{cc} --target=nvptx64-nvidia-cuda -march=sm_80 -DA=u8 -DB=s8 -DC=int | %{uses}=dp4a.u32.s32 %}
 typedef signed char s8;
 typedef unsigned char u8;
 typedef A a_t __attribute__((matrix_type(32, 16)));
